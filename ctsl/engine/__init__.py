@@ -1,0 +1,1 @@
+"""The model itself, in NumPy: tasks, count models, beliefs, planning and agents."""

@@ -1,0 +1,83 @@
+"""Argument checks. Each returns the clean value, or raises an error that names the argument."""
+
+import math
+import reprlib
+from collections.abc import Collection, Mapping, Set
+from numbers import Real
+from typing import Any, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+def refusal(name: str, accepted: str, value: object, kind: type = ValueError) -> Exception:
+    """The error for an argument that is not what is accepted."""
+    shown = value.item() if isinstance(value, np.generic) else value
+    error: Exception = kind(f"{name} must be {accepted}, not {reprlib.repr(shown)}")
+    return error
+
+
+def number(
+    name: str, value: Any, low: float = -math.inf, high: float = math.inf, *, ends: str = "[]"
+) -> float:
+    """A finite number between ``low`` and ``high``; ``ends="(]"`` leaves ``low`` out."""
+    limits = [f"{'above' if ends[0] == '(' else 'at least'} {low:g}"] * (low > -math.inf)
+    limits += [f"{'below' if ends[1] == ')' else 'at most'} {high:g}"] * (high < math.inf)
+    accepted = ", ".join(["a finite number", *limits])
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise refusal(name, accepted, value, TypeError)
+    x = float(value)
+    on_open_end = (x, ends[0]) == (low, "(") or (x, ends[1]) == (high, ")")
+    if not (math.isfinite(x) and low <= x <= high) or on_open_end:
+        raise refusal(name, accepted, value)
+    return x
+
+
+def whole(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
+    """A whole number from ``low`` to ``high``. 4.0 counts as one."""
+    span = f"from {low} to {high:,}" if high < math.inf else f"of {low} or more"
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise refusal(name, f"a whole number {span}", value, TypeError)
+    x = float(value)
+    if not (x.is_integer() and low <= x <= high):
+        raise refusal(name, f"a whole number {span}", value)
+    return math.floor(value)
+
+
+def choice(name: str, value: Any, options: Collection[T]) -> T:
+    """One of a few named options."""
+    for option in options:
+        if isinstance(value, type(option)) and value == option:
+            return option
+    raise refusal(name, "one of " + ", ".join(map(repr, options)), value)
+
+
+def flag(name: str, value: Any) -> bool:
+    """True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise refusal(name, "True or False", value, TypeError)
+    return bool(value)
+
+
+def instance(name: str, value: Any, *kinds: type[T]) -> T:
+    """An object of one of the given classes."""
+    if not isinstance(value, kinds):
+        raise refusal(name, " or ".join(f"a {k.__name__}" for k in kinds), value, TypeError)
+    return value
+
+
+def items(name: str, value: Any, accepted: str, *, least: int = 1) -> tuple[Any, ...]:
+    """A list, tuple, range or array with at least ``least`` entries, as a tuple."""
+    if isinstance(value, str | bytes | Mapping | Set) or not np.iterable(value):
+        raise refusal(name, accepted, value, TypeError)
+    entries = tuple(value)
+    if len(entries) < least:
+        raise refusal(name, accepted, value)
+    return entries
+
+
+def settle(frozen: object, **values: object) -> None:
+    """Store checked values on a frozen dataclass, from its ``__post_init__``."""
+    for name, value in values.items():
+        object.__setattr__(frozen, name, value)
