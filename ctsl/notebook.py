@@ -1,0 +1,48 @@
+"""Show computed prose and captioned figures, in Jupyter and in the book alike."""
+
+import base64
+import html
+import io
+
+import matplotlib.pyplot as plt
+from IPython.display import display
+from matplotlib.figure import Figure
+
+__all__ = ["say", "show"]
+
+# A figure is drawn with more pixels than it takes up on the page, so that it stays sharp.
+DRAWN_DPI, SHOWN_DPI = 170, 100
+
+
+def say(text: str) -> None:
+    """Display ``text`` as Markdown, so that a sentence can quote a computed result."""
+    _require_text("text", text)
+    display({"text/markdown": text, "text/plain": text}, raw=True)
+
+
+def show(figure: Figure, *, caption: str, alt: str) -> None:
+    """Display ``figure`` above its ``caption`` (Markdown), and close it.
+
+    ``alt`` is plain text that states the finding for a reader who cannot see the figure.
+    """
+    if not isinstance(figure, Figure):
+        raise TypeError(f"figure must be a matplotlib Figure, not {type(figure).__name__}")
+    _require_text("caption", caption)
+    _require_text("alt", alt)
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=DRAWN_DPI, bbox_inches="tight")
+    plt.close(figure)
+    width = int.from_bytes(png.getvalue()[16:20])  # where a PNG file states its width
+    image = (
+        f'<img src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}" '
+        f'alt="{html.escape(alt)}" width="{width * SHOWN_DPI // DRAWN_DPI}">'
+    )
+    display({"text/html": image, "text/plain": alt}, metadata={"figure": True}, raw=True)
+    say(caption)
+
+
+def _require_text(name: str, value: object) -> None:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be text, not {type(value).__name__}")
+    if not value.strip():
+        raise ValueError(f"{name} must be text that is not empty")
