@@ -1,0 +1,105 @@
+"""Estimates with standard errors: means, SDs and differences, their intervals and tests.
+
+Everything is an `Estimate`. Its 95% interval and its test against zero use Student's t, so the
+test of a `difference` is Welch's t test, or the paired t test.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from ctsl.engine import checks
+
+__all__ = ["Estimate", "agree", "difference", "mean", "sd"]
+
+AGREEMENT = 3  # combined standard errors; chance alone exceeds it about once in 370 comparisons
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its standard error and degrees of freedom.
+
+    ``f"{estimate:.1f}"`` gives the value and its 95% interval, as ``205.2 [201.9, 208.5]``.
+    """
+
+    value: float
+    se: float
+    df: float = math.inf
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% confidence interval."""
+        half = float(special.stdtrit(self.df, 0.975)) * self.se
+        return self.value - half, self.value + half
+
+    @property
+    def t(self) -> float:
+        """The value in standard errors."""
+        if self.se == 0:
+            return math.copysign(math.inf, self.value) if self.value else 0.0
+        return self.value / self.se
+
+    @property
+    def p(self) -> float:
+        """The two-sided p-value of the hypothesis that the true value is zero."""
+        return float(2 * special.stdtr(self.df, -abs(self.t)))
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".3g"
+        low, high = self.interval
+        return f"{self.value:{spec}} [{low:{spec}}, {high:{spec}}]"
+
+
+def mean(sample: ArrayLike) -> Estimate:
+    """The mean of two or more numbers."""
+    x = _sample("sample", sample)
+    return Estimate(float(x.mean()), float(x.std(ddof=1)) / math.sqrt(x.size), x.size - 1)
+
+
+def sd(sample: ArrayLike) -> Estimate:
+    """The standard deviation. Its error uses the fourth moment, so long tails widen it."""
+    x = _sample("sample", sample)
+    n, variance = x.size, float(x.var(ddof=1))
+    if variance == 0:
+        return Estimate(0.0, 0.0, n - 1)
+    spread = (np.mean((x - x.mean()) ** 4) - variance**2 * (n - 3) / (n - 1)) / n
+    return Estimate(math.sqrt(variance), math.sqrt(spread / (4 * variance)), n - 1)
+
+
+def difference(a: ArrayLike, b: ArrayLike, *, paired: bool = False) -> Estimate:
+    """The mean of ``a`` minus the mean of ``b``: Welch's comparison, or run by run if paired."""
+    x, y = _sample("a", a), _sample("b", b)
+    if checks.flag("paired", paired):
+        if x.size != y.size:
+            raise checks.refusal("b", f"as long as a ({x.size}) to be paired with it", y.size)
+        return mean(x - y)
+    first, second = mean(x), mean(y)
+    se = math.hypot(first.se, second.se)
+    df = 1 / sum((e.se / se) ** 4 / e.df for e in (first, second)) if se else math.inf
+    return Estimate(first.value - second.value, se, df)
+
+
+def agree(a: Estimate, b: Estimate, *, rounding: float = 0.0) -> bool:
+    """Whether two estimates are within 3 combined standard errors, plus any printed rounding."""
+    return bool(abs(a.value - b.value) <= AGREEMENT * math.hypot(a.se, b.se) + rounding)
+
+
+def p_text(p: float) -> str:
+    """A p-value as prose prints it: ``p = 0.075`` or ``p = 5e-76``."""
+    if p < 1e-300:
+        return "p < 1e-300"
+    return f"p = {p:.2g}" if p >= 0.001 else f"p = {p:.0e}"
+
+
+def _sample(name: str, values: ArrayLike) -> NDArray[np.float64]:
+    accepted = "a sequence of two or more finite numbers"
+    try:
+        x = np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        raise checks.refusal(name, accepted, values, TypeError) from None
+    if x.ndim != 1 or x.size < 2 or not np.isfinite(x).all():
+        raise checks.refusal(name, accepted, values)
+    return x

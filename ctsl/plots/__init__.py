@@ -1,0 +1,1 @@
+"""The figures: one function for each, returning it."""
