@@ -27,6 +27,7 @@ __all__ = ["Claim", "Claims", "Verdict"]
 
 T = TypeVar("T")
 Gap = tuple[ArrayLike, ArrayLike] | Estimate  # (smaller, larger) samples, or larger minus smaller
+Outcome = tuple[object, str]  # whether a criterion is met, and what was found in a few words
 SIGNIFICANT = 0.05
 WITHIN = f"within {stats.AGREEMENT} combined standard errors"
 
@@ -153,13 +154,13 @@ def condition(
     *about: str,
     printed: str,
     criterion: str,
-    ours: tuple[bool, str],
-    text: tuple[bool, str] | None = None,
+    ours: Outcome,
+    text: Outcome | None = None,
     note: str = "",
 ) -> Claim:
-    """Anything else. A result is (whether the criterion is met, what was found in a few words)."""
+    """Anything else, with a criterion of its own."""
 
-    def judge(result: tuple[bool, str]) -> Finding:
+    def judge(result: Outcome) -> Finding:
         return Finding(bool(result[0]), result[1])
 
     return _claim("condition", about, printed, criterion, judge, ours, text, note)

@@ -161,10 +161,10 @@ def _binomial_mean(values: Floats, p: Floats) -> Floats:
 
     One more draw adds 1 to k with probability p, so each pass blends neighbouring values.
     """
+    values, p = values * np.ones((*p.shape, 1)), p[..., None]
     if (p == 1).all():
         return values
     checks.whole("the length of a sequence with noise", values.shape[-1], 1, LONGEST)
-    values, p = values * np.ones((*p.shape, 1)), p[..., None]
     means = np.empty_like(values)
     for t in range(means.shape[-1]):
         means[..., t] = values[..., 0]

@@ -148,7 +148,7 @@ BADGES = {
     Verdict.UNTESTABLE: "#595959",
     Verdict.NOT_APPLICABLE: "#595959",
 }
-HEADINGS = ("Printed", "Ours, authors' settings", "Ours, text's settings")
+_LABELS = {"printed": "Printed", "ours": "Ours", "text": "Ours, text's settings"}
 _CELL = "text-align:left;vertical-align:top;white-space:normal;border:0;padding:.15em .5em;"
 _ROW = '<tr style="background:none;color:inherit">'
 
@@ -157,36 +157,37 @@ def table(records: list[Record]) -> str:
     """Claims as HTML. Each takes three rows (statement, values, criterion), to fit a phone."""
     departures = dict.fromkeys(r["departure"] for r in records if r["departure"])
     caption = " ".join([f"{tally(records)}.", *(f"Here {d}." for d in departures)])
-    headings = "".join(f'<th scope="col" style="{_CELL}">{name}</th>' for name in HEADINGS)
     return (
         '<table class="dataframe ctsl-claims" style="display:table;width:100%;table-layout:fixed;'
-        'border-collapse:collapse;overflow-wrap:anywhere;font-size:.9em;line-height:1.4">'
+        'border:0;border-collapse:collapse;overflow-wrap:anywhere;font-size:.9em;line-height:1.4">'
         f'<caption style="{_CELL}caption-side:top;color:inherit">{escape(caption)}</caption>'
-        f"<thead>{_ROW}{headings}</tr></thead>{''.join(map(_rows, records))}</table>"
+        f"{''.join(map(_rows, records))}</table>"
     )
 
 
 def _rows(record: Record) -> str:
     safe = {name: escape(str(value)) for name, value in record.items()}
-    for reading in ("ours", "text"):
-        holds = record[f"{reading}_holds"]
-        if holds is None:
-            safe[reading] = "the same" if record["ours"] else "–"
-        elif not record["departure"]:
-            safe[reading] = ("✓&nbsp;" if holds else "✗&nbsp;") + safe[reading]
     badge = (
         f'<span style="background:{BADGES[record["verdict"]]};color:#fff;border-radius:.3em;'
-        f'padding:0 .45em;font-size:.85em;display:inline-block">{safe["verdict"]}</span>'
+        f'padding:0 .45em;font-size:.85em;font-weight:400;display:inline-block">{safe["verdict"]}'
     )
-    values = "".join(f'<td style="{_CELL}">{safe[k]}</td>' for k in ("printed", "ours", "text"))
+    values = "".join(f'<td style="{_CELL}">{_value(record, name)}</td>' for name in _LABELS)
     criterion = f"Criterion: {safe['criterion']}." if record["criterion"] else ""
-    wide = f'{_ROW}<td colspan="3" style="{_CELL}'
     return (
-        '<tbody style="border-top:1px solid #8888">'
-        f'{wide}padding-top:.6em"><b>{safe["statement"]}</b> {badge}</td></tr>{_ROW}{values}</tr>'
-        f'{wide}padding-bottom:.6em;font-size:.85em"><i>{safe["where"]}.</i> {criterion} '
-        f"{safe['note']}</td></tr></tbody>"
+        f'<tbody style="border-top:1px solid #8888">{_ROW}<th colspan="3" scope="rowgroup" '
+        f'style="{_CELL}padding-top:.6em;font-weight:600">{safe["statement"]} {badge}</span></th>'
+        f'</tr>{_ROW}{values}</tr>{_ROW}<td colspan="3" style="{_CELL}padding-bottom:.6em;'
+        f'font-size:.85em"><i>{safe["where"]}.</i> {criterion} {safe["note"]}</td></tr></tbody>'
     )
+
+
+def _value(record: Record, name: str) -> str:
+    if not record[name]:
+        return ""
+    label = "Ours, authors' settings" if name == "ours" and record["text"] else _LABELS[name]
+    judged = name != "printed" and not record["departure"]
+    mark = ("✓&nbsp;" if record[f"{name}_holds"] else "✗&nbsp;") if judged else ""
+    return f'<div style="font-size:.8em;opacity:.85">{label}</div>{mark}{escape(record[name])}'
 
 
 def _plain(value: Any) -> Any:
