@@ -1,0 +1,26 @@
+"""Compositional clustering in task structure learning: a companion to Franklin & Frank (2018)."""
+
+from ctsl import paper
+from ctsl.engine.agents import Agent, MetaAgent, Settings
+from ctsl.engine.schedule import Block
+from ctsl.engine.task import Context, Task
+from ctsl.running.design import task_from_table
+from ctsl.running.replaying import replay
+from ctsl.running.results import Results
+from ctsl.running.simulation import simulate
+from ctsl.running.sweeps import sweep
+
+__all__ = [
+    "Agent",
+    "Block",
+    "Context",
+    "MetaAgent",
+    "Results",
+    "Settings",
+    "Task",
+    "paper",
+    "replay",
+    "simulate",
+    "sweep",
+    "task_from_table",
+]

@@ -60,6 +60,13 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
+def text(name: str, value: Any) -> str:
+    """Text that is not blank."""
+    if not isinstance(value, str) or not value.strip():
+        raise refusal(name, "some text", value)
+    return str(value)
+
+
 def instance(name: str, value: Any, *kinds: type[T]) -> T:
     """An object of one of the given classes."""
     if not isinstance(value, kinds):
@@ -81,3 +88,8 @@ def settle(frozen: object, **values: object) -> None:
     """Store checked values on a frozen dataclass, from its ``__post_init__``."""
     for name, value in values.items():
         object.__setattr__(frozen, name, value)
+
+
+def plain(name: object) -> str:
+    """A name as it is compared with others: letter case and spacing do not count."""
+    return " ".join(str(name).casefold().split())

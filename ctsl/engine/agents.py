@@ -1,0 +1,168 @@
+"""Agents, as settings. What they learn in a run lives in ``learner.py`` and ``meta.py``."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from typing import Any, ClassVar, Literal, Self, TypeAlias
+
+import numpy as np
+
+from ctsl.engine import checks
+
+PerRun: TypeAlias = float | Sequence[float]
+
+MAX_PARTITIONS = 1_000_000
+
+
+def per_run(name: str, value: Any, low: float, high: float, ends: str = "[]") -> PerRun:
+    """One checked number for all runs, or a tuple with one for each."""
+    if isinstance(value, str) or not np.iterable(value):
+        return checks.number(name, value, low, high, ends=ends)
+    values = checks.items(name, value, "a number, or a list with one number per run")
+    return tuple(checks.number(name, v, low, high, ends=ends) for v in values)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Settings:
+    """The keyword arguments that :class:`Agent` and :class:`MetaAgent` share.
+
+    The defaults follow the paper's text. ``alpha``, ``beta`` and ``epsilon`` may each be a list
+    with one value per run. Make a variant with ``dataclasses.replace(agent, alpha=2.0)``.
+
+    Args:
+        alpha: The CRP's readiness to start a new cluster (Eq 5).
+        gamma: The discount per step (Eq 2).
+        beta: The inverse temperature of the softmax (Eq 10).
+        epsilon: The chance of pressing a key at random. It is also the lapse rate in a fit.
+        softmax_passes: How many times Eq 10 is applied.
+        tolerance: None plans exactly. With a number, planning sweeps the grid in place, from
+            zero, until no value changes by that much; this gets slow as gamma nears 1.
+        learns: "mapping" learns which move each key makes. "transitions" learns where each key
+            leads from each cell.
+        inference: Act on the "best" partition, on a "sample" drawn at each step, or on
+            estimates that "average" over the posterior.
+        separate_draws: Whether a joint agent that samples draws one partition for rewards and
+            another for movement.
+        likelihood: The paper's "plug-in" likelihood, or a proper "marginal" one.
+        reward_pseudocount: The weight of the prior in the reward estimates.
+        movement_pseudocount: The same for mappings or transitions.
+        prune_ratio: Drop partitions this many times less probable than the best. None keeps all.
+        prune_every_trial: Prune at each trial's start, and not only on meeting a new context.
+        max_partitions: The most that a belief holds. Past it, only the most probable partitions
+            are extended to a new context, and the results mark the run as ``capped``.
+    """
+
+    PER_RUN: ClassVar[tuple[str, ...]] = ("alpha", "beta", "epsilon")
+
+    alpha: PerRun = 1.0
+    gamma: float = 0.75
+    beta: PerRun = 5.0
+    epsilon: PerRun = 0.0
+    softmax_passes: int = 1
+    tolerance: float | None = None
+    learns: Literal["mapping", "transitions"] = "mapping"
+    inference: Literal["best", "sample", "average"] = "best"
+    separate_draws: bool = False
+    likelihood: Literal["plug-in", "marginal"] = "plug-in"
+    reward_pseudocount: float = 0.01
+    movement_pseudocount: float = 0.01
+    prune_ratio: float | None = 10.0
+    prune_every_trial: bool = False
+    max_partitions: int = 10_000
+
+    def __post_init__(self) -> None:
+        checks.choice("learns", self.learns, ("mapping", "transitions"))
+        checks.choice("inference", self.inference, ("best", "sample", "average"))
+        checks.choice("likelihood", self.likelihood, ("plug-in", "marginal"))
+        checks.flag("separate_draws", self.separate_draws)
+        checks.flag("prune_every_trial", self.prune_every_trial)
+        checks.number("reward_pseudocount", self.reward_pseudocount, 1e-12, 1e6)
+        checks.number("movement_pseudocount", self.movement_pseudocount, 1e-12, 1e6)
+        if self.tolerance is not None:
+            checks.number("tolerance (or None, to plan exactly)", self.tolerance, 1e-12)
+        if self.prune_ratio is not None:
+            checks.number("prune_ratio (or None, to keep all)", self.prune_ratio, 1, ends="(]")
+        checks.settle(
+            self,
+            alpha=per_run("alpha", self.alpha, 0, np.inf, "(]"),
+            gamma=checks.number("gamma", self.gamma, 0, 0.9999),
+            beta=per_run("beta", self.beta, 0, 1e12),
+            epsilon=per_run("epsilon", self.epsilon, 0, 1),
+            softmax_passes=checks.whole("softmax_passes", self.softmax_passes, 1, 10),
+            max_partitions=checks.whole("max_partitions", self.max_partitions, 1, MAX_PARTITIONS),
+        )
+
+    def __repr__(self) -> str:
+        """The call that makes this agent, without the settings left at their defaults."""
+        shown = []
+        for field in sorted(fields(self), key=lambda field: bool(field.kw_only)):
+            value = getattr(self, field.name)
+            text = f"<{len(value)} values>" if isinstance(value, tuple) else repr(value)
+            if not field.kw_only:
+                shown.append(text)
+            elif value != field.default:
+                shown.append(f"{field.name}={text}")
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def for_runs(self, which: range, runs: int) -> Self:
+        """The same agent for one batch, ``which``, out of ``runs`` runs in all."""
+        varied: dict[str, Any] = {}
+        for name in self.PER_RUN:
+            if isinstance(values := getattr(self, name), tuple):
+                if len(values) != runs:
+                    raise ValueError(
+                        f"{name} must have {runs} values, one per run, not {len(values)}"
+                    )
+                varied[name] = values[which.start : which.stop]
+        return replace(self, **varied)
+
+
+@dataclass(frozen=True, repr=False)
+class Agent(Settings):
+    """An agent with one way of clustering contexts. It also takes all of :class:`Settings`.
+
+    Args:
+        clustering: "joint" has one belief about rewards and movement together (Eq 8).
+            "independent" has one for each (Eqs 6, 7). "flat" keeps every context apart.
+    """
+
+    clustering: Literal["flat", "independent", "joint"]
+
+    def __post_init__(self) -> None:
+        checks.choice("clustering", self.clustering, ("flat", "independent", "joint"))
+        super().__post_init__()
+
+
+@dataclass(frozen=True, repr=False)
+class MetaAgent(Settings):
+    """A joint and an independent agent that both learn while one, the actor, chooses.
+
+    It also takes all of :class:`Settings`, which the two share.
+
+    Args:
+        rule: How the two are weighed: "bayes" by their evidence (Eq 19), or "rl" by their
+            prediction errors (Eqs 20, 21).
+        prior: Pr(joint) at the start: a number, or one per run.
+        redraw: Whether the actor is drawn at each "step", each "trial" or once in a "run".
+        update: Whether Eq 20 updates "both" agents or only the "actor".
+        rate: The learning rate in Eq 20.
+        meta_beta: The inverse temperature in Eq 21.
+    """
+
+    PER_RUN: ClassVar[tuple[str, ...]] = (*Settings.PER_RUN, "prior")
+
+    rule: Literal["bayes", "rl"] = "bayes"
+    _: KW_ONLY
+    prior: PerRun = 0.5
+    redraw: Literal["step", "trial", "run"] = "trial"
+    update: Literal["both", "actor"] = "both"
+    rate: float = 0.2
+    meta_beta: float = 5.0
+
+    def __post_init__(self) -> None:
+        checks.choice("rule", self.rule, ("bayes", "rl"))
+        checks.choice("redraw", self.redraw, ("step", "trial", "run"))
+        checks.choice("update", self.update, ("both", "actor"))
+        checks.number("rate", self.rate, 0, 1)
+        checks.number("meta_beta", self.meta_beta, 0, 1e12)
+        checks.settle(self, prior=per_run("prior", self.prior, 0, 1))
+        super().__post_init__()

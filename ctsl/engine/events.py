@@ -1,0 +1,34 @@
+"""What passes between a task and an agent at each step, for a batch of runs."""
+
+from typing import NamedTuple
+
+from ctsl.engine.arrays import Bools, Floats, Ints
+
+DICE = ("key", "reward cluster", "movement cluster", "actor")
+
+
+class Situation(NamedTuple):
+    """What the agent sees before a step."""
+
+    runs: Ints  #: the runs of the batch that are still going
+    context: Ints
+    cell: Ints
+    doors: Ints  #: the cell of each labelled goal, shape (runs, labels)
+    starting: Bools  #: whether this is a trial's first step
+    dice: Floats | None  #: a uniform number for each of ``DICE``; None averages over them
+
+    def select(self, which: Bools | Ints) -> "Situation":
+        """The same situation for some of the runs."""
+        return Situation(*(None if field is None else field[which] for field in self))  # type: ignore[arg-type]
+
+
+class Step(NamedTuple):
+    """What happened in it."""
+
+    runs: Ints
+    cell: Ints
+    key: Ints
+    move: Ints
+    next_cell: Ints
+    reward: Ints
+    door: Ints  #: the labelled goal that was entered, or -1

@@ -1,0 +1,45 @@
+"""The one loop that every study runs. A simulation and a replay differ only in their world."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol, TypeAlias
+
+from ctsl.engine.agents import Agent, MetaAgent
+from ctsl.engine.arrays import Floats
+from ctsl.engine.events import Situation, Step
+from ctsl.engine.learner import Decision, Learner
+from ctsl.engine.meta import MetaDecision, MetaLearner
+from ctsl.engine.task import Task
+
+AnyAgent: TypeAlias = Agent | MetaAgent
+AnyLearner: TypeAlias = Learner | MetaLearner
+AnyDecision: TypeAlias = Decision | MetaDecision
+Watcher: TypeAlias = Callable[[Situation, AnyDecision, Step], None]
+
+
+class World(Protocol):
+    """Where a batch of runs takes place."""
+
+    def situation(self) -> Situation:
+        """What the runs that are still going see next."""
+
+    def respond(self, now: Situation, p_keys: Floats) -> Step:
+        """Press a key in each of them, and move on."""
+
+
+def new_learner(task: Task, agent: AnyAgent, runs: int) -> AnyLearner:
+    """The agent before its first step, in each of ``runs`` runs."""
+    if isinstance(agent, MetaAgent):
+        return MetaLearner(task, agent, runs)
+    return Learner(task, agent, agent.clustering, runs)
+
+
+def play(world: World, learner: AnyLearner, watch: Watcher | None = None) -> Iterator[Step]:
+    """Advance all runs a step at a time. ``watch`` sees each step before the agent learns."""
+    while (now := world.situation()).runs.size:
+        learner.begin(now)
+        decision = learner.decide(now)
+        step = world.respond(now, decision.p_keys)
+        if watch is not None:
+            watch(now, decision, step)
+        learner.learn(step)
+        yield step

@@ -1,0 +1,191 @@
+"""Count models: what a cluster knows about rewards and about movement (Eqs 6 and 7).
+
+All that a cluster has seen is a table of counts, and a step adds 1 to one entry. The table's log
+likelihood is a sum over its rows, so a step changes a single term.
+
+The paper's likelihood is *plug-in*: it scores all past data under the present estimate. The
+*marginal* likelihood averages over a prior instead, and so charges for every extra cluster.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln, logsumexp, xlogy
+
+from ctsl.engine.arrays import Bools, Floats, Ints
+from ctsl.engine.events import Step
+from ctsl.engine.grid import MOVES, NONE
+from ctsl.engine.task import Task
+
+WRONG_DOOR = -0.1  # what a door that does not pay is worth in a plan
+
+
+def total(counts: Ints | Floats) -> Floats:
+    """Sum over the last axis. On a short axis a matrix product is far quicker than ``sum``."""
+    return counts @ np.ones(counts.shape[-1])
+
+
+@dataclass(frozen=True)
+class CountModel(ABC):
+    """A way to count steps and to score the counts. ``c`` is the pseudo-count."""
+
+    task: Task
+    c: float
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """The table's numbers of rows and of outcomes."""
+
+    @abstractmethod
+    def entry(self, step: Step) -> tuple[Ints, Ints]:
+        """The row and the outcome that each run's step adds to. Outcome -1 adds nothing."""
+
+    @abstractmethod
+    def estimate(self, counts: Ints) -> Floats:
+        """What the agent acts on, from tables of shape (n, rows, outcomes)."""
+
+    @abstractmethod
+    def plug_in(self, row: Floats) -> Floats:
+        """Log likelihood of rows (n, outcomes) under their own point estimates."""
+
+    def marginal(self, row: Floats) -> Floats:
+        """Log likelihood of rows (n, outcomes) averaged over a Dirichlet(c, ..., c) prior."""
+        mass = self.c * row.shape[-1]
+        each = gammaln(row + self.c) - gammaln(self.c)
+        return np.asarray(total(each) + gammaln(mass) - gammaln(total(row) + mass))
+
+
+class CellRewards(CountModel):
+    """Hidden goals (Eq 7): per cell, the steps that ended there unpaid and paid."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.task.grid.cells, 2
+
+    def entry(self, step: Step) -> tuple[Ints, Ints]:
+        return step.next_cell, step.reward
+
+    def estimate(self, counts: Ints) -> Floats:
+        """R, the chance that each cell pays. It is 1 until the cell has been visited."""
+        paid = counts[..., 1] + self.c
+        return paid / (paid + counts[..., 0]) * self.task.grid.open
+
+    def plug_in(self, row: Floats) -> Floats:
+        unpaid, paid = row.T
+        visits = unpaid + paid
+        return np.asarray(
+            paid * np.log(paid + self.c)
+            + unpaid * np.log(np.maximum(unpaid, 1))  # 0 ln 0 = 0
+            - visits * np.log(visits + self.c)
+        )
+
+    def payoffs(self, estimate: Floats, doors: Ints) -> tuple[Floats, Bools | None]:
+        """What each cell is worth in a plan, and which cells are never left (here, none)."""
+        return estimate, None
+
+    def forecast(self, row: Ints, door: Ints) -> Floats:
+        """The reward expected of a step, for Eqs 19 and 20. An unvisited cell promises nothing."""
+        visits = total(row)
+        return np.where(visits > 0, (row[:, 1] + self.c) / (visits + self.c), 0)
+
+
+class DoorRewards(CountModel):
+    """Labelled goals (Eq 7): one row, of the times that each door paid and then that each failed."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return 1, 2 * len(self.task.labels)
+
+    def entry(self, step: Step) -> tuple[Ints, Ints]:
+        outcome = step.door + len(self.task.labels) * (1 - step.reward)
+        return np.zeros_like(step.door), np.where(step.door < 0, -1, outcome)
+
+    def _halves(self, row: Ints | Floats) -> tuple[Floats, Floats]:
+        doors, counts = len(self.task.labels), row.astype(float)
+        return counts[:, :doors], counts[:, doors:]
+
+    def _chances(self, row: Ints | Floats) -> Floats:
+        paid, failed = self._halves(row)
+        others_failed = total(failed)[:, None] - failed
+        credit = paid + others_failed / (len(self.task.labels) - 1) + self.c
+        return credit / total(credit)[:, None]
+
+    def estimate(self, counts: Ints) -> Floats:
+        """The chance that each door pays. A failure is shared out among the other doors."""
+        return self._chances(counts[:, 0])
+
+    def plug_in(self, row: Floats) -> Floats:
+        (paid, failed), p = self._halves(row), self._chances(row)
+        return total(xlogy(paid, p) + xlogy(failed, 1 - p))
+
+    def marginal(self, row: Floats) -> Floats:
+        """Any one door may be the one that pays, and feedback errs with odds c to 1 + c."""
+        paid, failed = self._halves(row)
+        errors = total(paid)[:, None] - paid + failed
+        right, wrong = np.log(np.array([1 + self.c, self.c]) / (1 + 2 * self.c))
+        given_door = (total(row)[:, None] - errors) * right + errors * wrong
+        return np.asarray(logsumexp(given_door, axis=1) - np.log(len(self.task.labels)))
+
+    def payoffs(self, estimate: Floats, doors: Ints) -> tuple[Floats, Bools | None]:
+        """What each cell is worth in a plan, and which cells are never left: the doors."""
+        worth = np.zeros((len(doors), self.task.grid.cells))
+        absorbing = np.zeros(worth.shape, dtype=bool)
+        at = np.arange(len(doors))[:, None], doors
+        worth[at], absorbing[at] = estimate + WRONG_DOOR * (1 - estimate), True
+        return worth, absorbing
+
+    def forecast(self, row: Ints, door: Ints) -> Floats:
+        """The reward expected of a step, for Eqs 19 and 20: the chance that its door pays."""
+        return self._chances(row)[np.arange(len(door)), door]
+
+
+class Mapping(CountModel):
+    """Keys to moves (Eq 6): per key, the times that it made each move, or none."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.task.keys, len(MOVES)
+
+    def entry(self, step: Step) -> tuple[Ints, Ints]:
+        return step.key, step.move
+
+    def estimate(self, counts: Ints) -> Floats:
+        """Pr(key | move), shape (n, moves, keys): the table normalised over keys, for Eq 11."""
+        presses = counts[..., :NONE].swapaxes(1, 2) + self.c
+        return presses / total(presses)[..., None]
+
+    def plug_in(self, row: Floats) -> Floats:
+        """Scores Pr(move | key). A press that does nothing counts only in the denominator."""
+        moved = row[:, :NONE]
+        denominator = np.log(total(row) + NONE * self.c)
+        return np.asarray(total(moved * np.log(moved + self.c)) - total(moved) * denominator)
+
+
+class Transitions(CountModel):
+    """Full transition learning (S1 Fig): per cell and key, where the agent ended up.
+
+    There are only five places to end up, so the outcomes are the four moves and staying put.
+    """
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.task.grid.cells * self.task.keys, len(MOVES)
+
+    def entry(self, step: Step) -> tuple[Ints, Ints]:
+        outcome = np.where(step.next_cell == step.cell, NONE, step.move)
+        return step.cell * self.task.keys + step.key, outcome
+
+    def _chances(self, counts: Ints | Floats) -> Floats:
+        seen = counts.astype(float)
+        seen[..., NONE] += self.c
+        seen /= total(seen)[..., None]
+        return seen
+
+    def estimate(self, counts: Ints) -> Floats:
+        """T, shape (n, cells, keys, 5). An untried key is expected to stay put."""
+        return self._chances(counts).reshape(len(counts), -1, self.task.keys, len(MOVES))
+
+    def plug_in(self, row: Floats) -> Floats:
+        return total(xlogy(row, self._chances(row)))

@@ -1,0 +1,79 @@
+"""The agent's state before each step, as table columns."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ctsl.engine.arrays import Floats, Ints
+from ctsl.engine.events import Situation
+from ctsl.engine.grid import MOVES, NONE
+from ctsl.engine.learner import Decision, Learner
+from ctsl.engine.loop import AnyDecision, AnyLearner
+from ctsl.engine.meta import MetaDecision
+from ctsl.engine.task import Task
+
+Columns: TypeAlias = dict[str, NDArray[Any]]
+
+NEAR_TIE = 1e-6
+
+
+def kl_reward(task: Task, now: Situation, rewards: Floats) -> Floats:
+    """Bits from the true goal to the reward estimate, normalised over cells or over labels."""
+    at_goal = rewards[np.arange(len(rewards)), task.goals[now.context]]
+    return np.log2(rewards.sum(axis=1) / at_goal)
+
+
+def kl_mapping(task: Task, now: Situation, mapping: Floats) -> Floats:
+    """Bits from the true keys to Pr(key | move), summed over the moves that have a key."""
+    true_keys = task.moves[now.context, None, :] == np.arange(NONE)[:, None]
+    right = np.einsum("rmk,rmk->rm", mapping, true_keys)
+    return np.asarray(-np.log2(np.where(right > 0, right, 1)).sum(axis=1))
+
+
+def beliefs(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Columns:
+    """What the agent believes. The clusters are bit sets until :func:`stack` names them."""
+    if isinstance(decision, MetaDecision):
+        return {"p_joint": decision.p_joint}
+    assert isinstance(learner, Learner)
+    rewards, movement, runs = learner.reward_belief, learner.movement_belief, now.runs
+    columns = {
+        "reward_cluster": np.packbits(rewards.members(runs, decision.reward_cluster), axis=1),
+        "mapping_cluster": np.packbits(movement.members(runs, decision.movement_cluster), axis=1),
+        "n_reward_hypotheses": rewards.held[runs].astype(np.int32),
+        "n_mapping_hypotheses": movement.held[runs].astype(np.int32),
+        "kl_reward": kl_reward(learner.task, now, decision.rewards),
+    }
+    if learner.agent.learns == "mapping":
+        columns["kl_mapping"] = kl_mapping(learner.task, now, decision.movement)
+    return columns
+
+
+def choice(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Columns:
+    """How close the call between partitions was, and the values behind the choice."""
+    close = [belief.leading(now.runs, NEAR_TIE).sum(axis=1) > 1 for belief in learner.beliefs]
+    columns = {"tied": np.any(close, axis=0).astype(int)}
+    if isinstance(decision, Decision):
+        keys = [f"key_{key}" for key in range(learner.task.keys)]
+        actions = MOVES[:NONE] if learner.agent.learns == "mapping" else keys
+        columns |= {f"q_{action}": q for action, q in zip(actions, decision.q.T, strict=True)}
+    return columns
+
+
+def stack(task: Task, records: list[Columns], order: Ints) -> Columns:
+    """Join the records of successive steps into whole columns, with the rows in ``order``."""
+    columns = {}
+    for name in list(records[0]):
+        column = np.concatenate([record.pop(name) for record in records])[order]
+        columns[name] = cluster_names(task, column) if name.endswith("_cluster") else column
+    return columns
+
+
+def cluster_names(task: Task, packed: Ints) -> NDArray[np.object_]:
+    """Bit sets of contexts as text: "0+2" is the cluster of contexts 0 and 2."""
+    changes = np.append(True, (packed[1:] != packed[:-1]).any(axis=1))
+    distinct, which = np.unique(packed[changes], axis=0, return_inverse=True)
+    names = np.array([str(name) for name in task.names])
+    members = np.unpackbits(distinct.astype(np.uint8), axis=1, count=len(names)).astype(bool)
+    text = np.array(["+".join(names[cluster]) for cluster in members], dtype=object)
+    return text[which.ravel()[changes.cumsum() - 1]]

@@ -1,0 +1,84 @@
+"""Take an agent through recorded steps, and ask what it would have done at each."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ctsl.engine import checks
+from ctsl.engine.agents import Agent, MetaAgent
+from ctsl.engine.arrays import Floats, Ints
+from ctsl.engine.events import Situation, Step
+from ctsl.engine.loop import AnyAgent, AnyDecision, AnyLearner, new_learner, play
+from ctsl.engine.task import Task
+from ctsl.running import diagnostics, limits
+from ctsl.running.diagnostics import Columns
+from ctsl.running.recording import RecordedWorld, Recording, read_steps
+
+#: Called before the agent learns from a step, with the rows of the table that the step covers.
+RowWatcher: TypeAlias = Callable[[Ints, AnyLearner, Situation, AnyDecision, Step], None]
+
+
+def replay(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> pd.DataFrame:
+    """The agent's probability for each key at each recorded step, as it learns from those steps.
+
+    For an agent that samples partitions or actors, the probabilities average over its draws.
+    The average is exact, except that ``MetaAgent("rl", update="actor")`` shares each update
+    between its two agents by the probability that each was the actor.
+
+    Args:
+        task: The task in which the steps were taken.
+        agent: One agent. A setting given per run follows the order in which runs first appear.
+        steps: The columns run, trial, context, x, y, key, move, next_x, next_y and reward, for
+            one run or many. Where goals move between trials, also ``goal_<label>_x`` and
+            ``goal_<label>_y``. It is read as leniently as by :func:`task_from_table`.
+
+    Returns:
+        A row for each row of ``steps`` that is not empty, under the same index: ``p_key_0``,
+        ``p_key_1``, ..., the ``log_likelihood`` of the key pressed, the diagnostics of
+        :attr:`Results.steps` (but not ``actor``), Q for each move (``q_up``, ...) or key
+        (``q_key_0``, ...), ``tied`` (1 if partitions within 1e-6 of the best disagree on the
+        cluster) and ``capped``.
+    """
+    checks.instance("agent", agent, Agent, MetaAgent)
+    recording = read_steps(task, steps)
+    records: list[Columns] = []
+
+    def watch(
+        rows: Ints, learner: AnyLearner, now: Situation, decision: AnyDecision, step: Step
+    ) -> None:
+        records.append(
+            {f"p_key_{key}": p for key, p in enumerate(decision.p_keys.T)}
+            | {"log_likelihood": log_probability(decision.p_keys, step.key), "row": rows}
+            | diagnostics.beliefs(learner, now, decision)
+            | diagnostics.choice(learner, now, decision)
+            | {"capped": np.any([belief.capped[now.runs] for belief in learner.beliefs], axis=0)}
+        )
+
+    play_back(recording, agent, recording.rows, watch)
+    order = np.concatenate([record.pop("row") for record in records]).argsort()
+    return pd.DataFrame(diagnostics.stack(task, records, order), index=recording.table.index)
+
+
+def log_probability(p_keys: Floats, key: Ints) -> Floats:
+    """The log probability of each key pressed. It stops at -708, where floats run out."""
+    return np.log(np.maximum(p_keys[np.arange(len(key)), key], np.finfo(float).tiny))
+
+
+def play_back(
+    recording: Recording, agent: AnyAgent, runs: Sequence[Ints], watch: RowWatcher
+) -> None:
+    """Replay ``runs``, each a list of the recording's rows, a batch at a time.
+
+    ``watch`` sees them numbered as in their batch, and ``rows`` to tell them apart.
+    """
+    for some in limits.batches(recording.task, agent, len(runs)):
+        world = RecordedWorld(recording, runs[some.start : some.stop])
+        learner = new_learner(recording.task, agent.for_runs(some, len(runs)), len(some))
+
+        def watch_rows(now, decision, step, world=world, learner=learner):  # type: ignore[no-untyped-def]
+            watch(world.rows, learner, now, decision, step)
+
+        for _ in play(world, learner, watch_rows):
+            pass

@@ -1,0 +1,76 @@
+"""What a simulation returns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ctsl.engine.task import Task
+from ctsl.running.diagnostics import Columns
+
+
+def join(parts: list[Columns]) -> pd.DataFrame:
+    """One table from many, which are emptied a column at a time to spare memory."""
+    lengths = [len(next(iter(part.values()))) for part in parts]
+    columns = {}
+    for name in dict.fromkeys(name for part in parts for name in part):
+        pieces = (
+            part.pop(name) if name in part else np.full(n, np.nan)
+            for part, n in zip(parts, lengths, strict=True)
+        )
+        columns[name] = pd.Series(np.concatenate(list(pieces)), copy=False)
+    return pd.DataFrame(columns, copy=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """Tidy tables from :func:`simulate`. Shown in a notebook, it gives its :meth:`summary`.
+
+    Attributes:
+        task: The task that was run.
+        runs: A row per agent and run: ``agent``, ``run``, ``steps``, ``trials``, ``finished``
+            (False if it met the step limit) and ``capped`` (True if ``max_partitions`` made it
+            drop partitions).
+        trials: A row per trial: ``agent``, ``run``, ``trial`` (from 0), ``phase``, ``context``,
+            ``visit`` (its number within the context, from 1), ``steps``, ``reward`` and
+            ``finished``. Labelled goals add the ``door`` entered, and meta-agents add
+            ``p_joint`` at the trial's end.
+    """
+
+    task: Task
+    runs: pd.DataFrame
+    trials: pd.DataFrame
+    _steps: pd.DataFrame | None
+
+    @property
+    def steps(self) -> pd.DataFrame:
+        """A row per step: ``agent``, the columns that :func:`replay` reads, and diagnostics.
+
+        The diagnostics describe the agent before the step: ``reward_cluster`` and
+        ``mapping_cluster`` in use, the ``n_reward_hypotheses`` and ``n_mapping_hypotheses``
+        (partitions) held, and ``kl_reward`` and ``kl_mapping`` in bits. A meta-agent has
+        ``actor`` and ``p_joint`` instead.
+        """
+        if self._steps is None:
+            raise AttributeError("steps were not recorded; simulate with record_steps=True")
+        return self._steps
+
+    def summary(self) -> pd.DataFrame:
+        """A row per agent. Unfinished runs count with the steps they took, and are flagged."""
+        by_agent = self.runs.assign(unfinished=~self.runs["finished"]).groupby("agent", sort=False)
+        table = pd.DataFrame(
+            {
+                "runs": by_agent.size(),
+                "mean steps": by_agent["steps"].mean(),
+                "SD": by_agent["steps"].std(),
+                "mean trials": by_agent["trials"].mean(),
+            }
+        )
+        flags = by_agent[["unfinished", "capped"]].sum()
+        return table.join(flags.loc[:, flags.any()])
+
+    def __repr__(self) -> str:
+        return self.summary().round(1).to_string(na_rep="")
+
+    def _repr_html_(self) -> str:
+        return self.summary().round(1).reset_index().to_html(na_rep="", index=False, border=0)

@@ -1,0 +1,117 @@
+"""Run agents on a task."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from ctsl.engine import checks
+from ctsl.engine.agents import Agent, MetaAgent
+from ctsl.engine.loop import AnyAgent
+from ctsl.engine.task import Task
+from ctsl.running import limits
+from ctsl.running.batch import Batch
+from ctsl.running.diagnostics import Columns
+from ctsl.running.results import Results, join
+
+
+def simulate(
+    task: Task,
+    agents: Mapping[str, AnyAgent] | AnyAgent,
+    *,
+    runs: int = 150,
+    seed: int = 0,
+    n_jobs: int | None = 1,
+    max_steps: int | None = None,
+    record_steps: bool = True,
+) -> Results:
+    """Let each agent learn the task from scratch, ``runs`` times.
+
+    Run *i* of an agent depends only on the seed, *i*, the task and the agent. In run *i* all
+    agents meet the same trials and roll the same dice, so comparisons can be paired. A long call
+    shows a progress bar, unless the environment variable ``CTSL_PROGRESS`` is 0.
+
+    Args:
+        task: The task.
+        agents: A dict from names to agents, or one agent.
+        runs: How many runs each agent makes.
+        seed: A whole number that fixes all chance.
+        n_jobs: How many processes to use, or -1 for all cores. None leaves it to
+            ``joblib.parallel_config``. It does not change the results.
+        max_steps: A run stops after this many steps and is reported as unfinished. The default
+            is 20,000, or 100 per trial if that is more.
+        record_steps: Whether to keep a row for every step.
+    """
+    checks.instance("task", task, Task)
+    named = named_agents(agents)
+    runs, seed = checks.whole("runs", runs, 1, limits.MAX_RUNS), checks.whole("seed", seed)
+    limit = limits.step_limit(task, max_steps)
+    limits.check_rows(task, runs * len(named), checks.flag("record_steps", record_steps))
+    numbers = np.arange(runs, dtype=np.int32)
+    work = [
+        (name, Batch(task, agent.for_runs(some, runs), numbers[some], seed, limit, record_steps))
+        for name, agent in named.items()
+        for some in limits.batches(task, agent, runs)
+    ]
+    done = run_batches([batch for _, batch in work], n_jobs)
+    tables = {
+        kind: join(
+            [
+                {"agent": np.broadcast_to(np.array(name, object), len(part["run"]))} | part
+                for (name, _), part in zip(work, (each.pop(kind) for each in done), strict=True)
+            ]
+        )
+        for kind in list(done[0])
+    }
+    return Results(task, tables["runs"], tables["trials"], tables.get("steps"))
+
+
+def named(name: str, given: Any, *kinds: type) -> dict[Any, Any]:
+    """A dict, not empty, whose values are all of the given classes."""
+    if not isinstance(given, Mapping) or not given:
+        accepted = f"one {kinds[0].__name__}, or a dict of them by name that is not empty"
+        raise checks.refusal(name, accepted, given)
+    return {key: checks.instance(f"{name}[{key!r}]", value, *kinds) for key, value in given.items()}
+
+
+def named_agents(agents: Any) -> dict[str, AnyAgent]:
+    """``agents`` as a dict. One on its own is named after its kind."""
+    if isinstance(agents, Agent):
+        return {agents.clustering: agents}
+    if isinstance(agents, MetaAgent):
+        return {"meta" if agents.rule == "bayes" else "rl_meta": agents}
+    found = named("agents", agents, Agent, MetaAgent)
+    return {checks.text("each name in agents", name): agent for name, agent in found.items()}
+
+
+def run_batches(batches: list[Batch], n_jobs: int | None) -> list[dict[str, Columns]]:
+    """Run the batches, here or through joblib, and return their tables in order."""
+    if n_jobs is not None and (n_jobs := checks.whole("n_jobs", n_jobs, -1, 1024)) == 0:
+        raise checks.refusal("n_jobs", "1 or more, -1 for all cores, or None", n_jobs)
+    bar = tqdm(
+        total=sum(len(batch.numbers) for batch in batches),
+        bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
+        desc="Simulating",
+        delay=2,
+        leave=False,
+        disable=os.environ.get("CTSL_PROGRESS") == "0",
+    )
+    done: list[dict[str, Columns]] = []
+    complete = 0
+
+    def report(part: float) -> None:
+        bar.update(max(complete + part - bar.n, 0))
+
+    if n_jobs == 1:
+        results = (batch.run(report) for batch in batches)
+    else:
+        results = Parallel(n_jobs, return_as="generator")(delayed(b.run)() for b in batches)
+    with bar:
+        for tables in results:
+            done.append(tables)
+            complete += len(tables["runs"]["run"])
+            report(0)
+    return done

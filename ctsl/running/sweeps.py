@@ -1,0 +1,104 @@
+"""Run a grid of tasks, agents and settings in one call."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from itertools import product
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ctsl.engine import checks
+from ctsl.engine.loop import AnyAgent
+from ctsl.engine.task import Task
+from ctsl.running import limits
+from ctsl.running.batch import Batch
+from ctsl.running.results import join
+from ctsl.running.simulation import named, named_agents, run_batches
+
+
+def sweep(
+    tasks: Mapping[Any, Task] | Task,
+    agents: Mapping[str, AnyAgent] | AnyAgent,
+    grid: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    runs: int = 150,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    max_steps: int | None = None,
+    table: Literal["runs", "trials"] = "runs",
+) -> pd.DataFrame:
+    """Simulate every agent on every task under every combination of settings.
+
+    Each combination gives exactly what :func:`simulate` would, so runs with the same number are
+    paired across the grid. ``runs``, ``seed``, ``n_jobs`` and ``max_steps`` are as there. Inside
+    ``with joblib.parallel_config(backend="dask")`` the work goes to the current Dask cluster.
+
+    Args:
+        tasks: A dict from names to tasks, or one task.
+        agents: A dict from names to agents, or one agent.
+        grid: The values to try for each setting, as in ``{"alpha": [0.5, 1, 2]}``. An agent
+            that lacks a setting, as all but meta-agents lack ``prior``, is run without it.
+        table: Which table of :class:`Results` to return.
+
+    Returns:
+        That table, with the columns ``task``, ``agent`` and one per setting in front.
+    """
+    all_tasks = named("tasks", {"task": tasks} if isinstance(tasks, Task) else tasks, Task)
+    all_agents = named_agents(agents)
+    values = checked_grid(grid, all_agents)
+    checks.choice("table", table, ("runs", "trials"))
+    runs, seed = checks.whole("runs", runs, 1, limits.MAX_RUNS), checks.whole("seed", seed)
+    total = runs * len(all_tasks) * len(all_agents) * math.prod(map(len, values.values()))
+    checks.whole("runs times the number of combinations", total, 1, limits.MAX_RUNS)
+    limits.check_rows(max(all_tasks.values(), key=lambda task: task.trials), total, False)
+    labels, batches = [], []
+    for (task_name, task), (name, agent) in product(all_tasks.items(), all_agents.items()):
+        limit = limits.step_limit(task, max_steps)
+        for stacked, settings in variants(agent, values, runs):
+            numbers = np.tile(np.arange(runs, dtype=np.int32), len(settings))
+            for some in limits.batches(task, stacked, len(numbers)):
+                part = stacked.for_runs(some, len(numbers))
+                batches.append(Batch(task, part, numbers[some], seed, limit, record_steps=False))
+                labels += [{"task": task_name, "agent": name, **settings[i // runs]} for i in some]
+    done = run_batches(batches, n_jobs)
+    rows = np.concatenate([tables["runs"]["trials"] for tables in done]) if table == "trials" else 1
+    front = pd.DataFrame(labels, columns=["task", "agent", *values])
+    front = front.loc[front.index.repeat(rows)].reset_index(drop=True)
+    return front.join(join([tables[table] for tables in done]))
+
+
+def checked_grid(grid: Any, agents: Mapping[str, AnyAgent]) -> dict[str, tuple[Any, ...]]:
+    """A grid of settings that at least one of the agents has, each with a list of values."""
+    if grid is not None and not isinstance(grid, Mapping):
+        raise checks.refusal("grid", "a dict such as {'alpha': [0.5, 1, 2]}", grid)
+    known = dict.fromkeys(field.name for agent in agents.values() for field in fields(agent))
+    return {
+        checks.choice("each name in grid", name, known): checks.items(
+            f"grid[{name!r}]", values, "a list of one or more values"
+        )
+        for name, values in (grid or {}).items()
+    }
+
+
+def variants(
+    agent: AnyAgent, grid: Mapping[str, Sequence[Any]], runs: int
+) -> Iterator[tuple[AnyAgent, list[dict[str, Any]]]]:
+    """Cover the grid with few agents, each with the list of combinations that it stands for.
+
+    Settings that may differ between runs are stacked in one agent, ``runs`` runs a combination.
+    """
+    grid = {name: values for name, values in grid.items() if hasattr(agent, name)}
+    stacked = combinations({n: v for n, v in grid.items() if n in agent.PER_RUN})
+    for shared in combinations({n: v for n, v in grid.items() if n not in agent.PER_RUN}):
+        each = [replace(agent, **shared, **own).for_runs(range(runs), runs) for own in stacked]
+        per_run: dict[str, Any] = {
+            name: np.concatenate([np.broadcast_to(getattr(one, name), runs) for one in each])
+            for name in agent.PER_RUN
+        }
+        yield replace(each[0], **per_run), [shared | own for own in stacked]
+
+
+def combinations(grid: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
