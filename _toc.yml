@@ -1,0 +1,44 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Start
+    chapters:
+      - file: book/play
+  - caption: Foundations
+    chapters:
+      - file: book/foundations/planning
+      - file: book/foundations/crp
+      - file: book/foundations/clustering
+  - caption: The paper
+    chapters:
+      - file: book/paper/sim1
+      - file: book/paper/sim2
+      - file: book/paper/rooms
+      - file: book/paper/information
+      - file: book/paper/noise
+      - file: book/paper/meta
+      - file: book/paper/transitions
+      - file: book/paper/entropy
+      - file: book/paper/discussion
+  - caption: Does it replicate?
+    chapters:
+      - file: book/replication/verdicts
+      - file: book/replication/differences
+      - file: book/replication/figures
+  - caption: Beyond the paper
+    chapters:
+      - file: book/beyond/map
+      - file: book/beyond/robustness
+      - file: book/beyond/experiment
+  - caption: Reference
+    chapters:
+      - file: book/reference/tour
+      - file: book/reference/howto
+      - file: book/reference/api
+      - file: book/reference/package
+      - file: book/reference/notation
+      - file: book/reference/glossary
+      - file: book/reference/instructors
+      - file: book/reference/building
+      - file: book/reference/performance
+      - file: book/reference/bibliography

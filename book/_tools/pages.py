@@ -1,0 +1,107 @@
+"""Turn an executed notebook into the notebook that Jupyter Book renders as a page."""
+
+import base64
+import html
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from .editions import role
+from .project import digest, tags
+
+EMBEDDED_PNG = re.compile(r'src="data:image/png;base64,([^"]+)"')
+
+
+def root_from(page: PurePosixPath) -> str:
+    """The relative address of the site's root."""
+    return "../" * len(page.parent.parts)
+
+
+def render(notebook: NotebookNode, *, header: str) -> NotebookNode:
+    """The page, with the HTML ``header`` below its title."""
+    title, _, opening = notebook.cells[0].source.partition("\n")
+    notebook.cells[0].source = f"{title}\n\n{header}\n\n{opening}"
+    cells = list(_exercises(notebook.cells))
+    for number, cell in enumerate(cells):  # nothing random or timed, so equal pages are equal files
+        cell.id, cell.metadata = f"cell-{number}", NotebookNode(tags=tags(cell))
+    notebook.cells = cells
+    notebook.metadata = NotebookNode(
+        kernelspec=notebook.metadata.kernelspec,
+        language_info={"name": "python", "pygments_lexer": "python"},
+    )
+    return notebook
+
+
+def extract_figures(notebook: NotebookNode, page: PurePosixPath, site: Path) -> None:
+    """Move the images of `ctsl.notebook.show` into files, each a link to its full size."""
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        if _is_figure(output) and (found := EMBEDDED_PNG.search(output.data["text/html"])):
+            file = f"_static/figures/{page.stem}-{digest(found[1])}.png"
+            (site / file).parent.mkdir(parents=True, exist_ok=True)
+            (site / file).write_bytes(base64.b64decode(found[1]))
+            url = html.escape(root_from(page) + file)
+            image = output.data["text/html"].replace(found[0], f'src="{url}"')
+            output.data["text/html"] = f'<a href="{url}">{" ".join(image.split())}</a>'
+
+
+def _exercises(cells: Sequence[NotebookNode]) -> Iterator[NotebookNode]:
+    """Mark each exercise for the style sheet, and fold its hints and its solution."""
+    for part, run in itertools.groupby(cells, role):
+        group = list(run)
+        if part == "hint":
+            for cell in group:
+                yield from _folded("Hint", [cell])
+        elif part == "solution":
+            yield from _folded("Solution", group)
+        else:
+            for cell in group:
+                if part == "exercise":
+                    cell.source += '\n\n<div class="exercise-marker" hidden></div>'
+                if part == "answer":
+                    cell.outputs = []  # only says that the stub has not been filled in
+                yield from _unpack(cell)
+
+
+def _folded(summary: str, cells: Sequence[NotebookNode]) -> Iterator[NotebookNode]:
+    yield new_markdown_cell(f'<details class="{summary.lower()}"><summary>{summary}</summary>')
+    for cell in cells:
+        yield from _unpack(cell)
+    yield new_markdown_cell("</details>")
+
+
+def _unpack(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """A cell, followed by its Markdown outputs and figures as prose in their own right."""
+    if "remove-cell" in tags(cell):
+        return
+    if "claims" in tags(cell):
+        cell.metadata.tags = ["remove-input"]
+    outputs = cell.get("outputs", [])
+    if cell.cell_type == "code":
+        cell.outputs = []
+    pieces = [cell]
+    remaining = iter([] if "remove-output" in tags(cell) else outputs)
+    for output in remaining:
+        data = output.get("data", {})
+        if _is_figure(output):
+            caption = next(remaining).data["text/markdown"]
+            figure = (
+                f"<figure>{data['text/html']}<figcaption>\n\n{caption}\n\n</figcaption></figure>"
+            )
+            pieces.append(new_markdown_cell(figure))
+        elif "text/markdown" in data and "text/html" not in data:
+            pieces.append(new_markdown_cell(data["text/markdown"]))
+        else:
+            if pieces[-1].cell_type != "code":
+                pieces.append(new_code_cell(metadata={"tags": ["remove-input"]}))
+            pieces[-1].outputs.append(output)
+    yield from (
+        piece for piece in pieces if piece.get("outputs") or "remove-input" not in tags(piece)
+    )
+
+
+def _is_figure(output: NotebookNode) -> bool:
+    return output.get("metadata", {}).get("figure", False)

@@ -1,0 +1,89 @@
+"""A toy book with the real configuration, and a one-line package in place of ctsl."""
+
+import os
+import shutil
+from pathlib import Path
+from unittest import mock
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from book._tools.project import Book
+
+ROOT = Path(__file__).parents[2]
+RULES = {"runs": {"min": 2, "max": 1000, "quick": 5}, "seed": {"min": 0}}
+CLAIM = """
+import ctsl
+verdict = "reproduced" if ctsl.EFFECT > 0 else "not reproduced"
+claims = {"ctsl": {"claims": [{"id": "sim.effect", "verdict": verdict}]}}
+display({"text/markdown": f"We made **{runs}** runs."}, metadata=claims, raw=True)
+"""
+
+
+class Toy:
+    def __init__(self, root):
+        self.root = root
+        self.write("_config.yml", (ROOT / "_config.yml").read_text())
+        shutil.copytree(ROOT / "book/_static", root / "book/_static")
+        self.write("ctsl/__init__.py", "EFFECT = 1\n")
+        self.write("book/index.md", "# Start\n\nRead [the simulation](paper/sim.ipynb).\n")
+        self.write("book/replication/verdicts.csv", "id,verdict\nsim.effect,reproduced\n")
+        self.names = []
+        self.chapter(
+            "paper/sim",
+            self.code("runs = 100\nseed = 0", "parameters"),
+            self.code(CLAIM),
+            self.text("## Exercises\n\nSee [the start](../index.md) or `runs[0](x)`."),
+            self.text("### Exercise 1: Add", "exercise"),
+            self.text("Use a plus.", "hint"),
+            self.code("answer = ...", "answer"),
+            self.text("The secret.", "solution"),
+            self.code("answer = 40 + 2\nanswer", "solution"),
+            rules=RULES,
+        )
+        self.chapter(
+            "replication/verdicts",
+            self.code("records = []", "claims"),
+            self.code("print(len(records), 'from', records[0]['chapter'])"),
+            self.text("The [table](claims.csv) for [the simulation](../paper/sim.ipynb)."),
+        )
+
+    @property
+    def book(self):
+        """The book as a new command would see it."""
+        return Book(self.root)
+
+    @staticmethod
+    def code(source, *tags):
+        return new_code_cell(source, metadata={"tags": list(tags)})
+
+    @staticmethod
+    def text(source, *tags):
+        return new_markdown_cell(source, metadata={"tags": list(tags)})
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+
+    def read(self, name):
+        return (self.root / name).read_text("utf-8")
+
+    def chapter(self, name, *cells, rules=None):
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        metadata = {"kernelspec": kernel, "ctsl": {"parameters": rules or {}}}
+        notebook = new_notebook(cells=[self.text(f"# {name}"), *cells], metadata=metadata)
+        self.write(f"book/{name}.ipynb", nbformat.writes(notebook))
+        self.names += [name] * (name not in self.names)
+        files = "".join(f"  - file: book/{name}\n" for name in self.names)
+        self.write(
+            "_toc.yml",
+            f"format: jb-book\nroot: book/index\nparts:\n- caption: All\n  chapters:\n{files}",
+        )
+
+
+@pytest.fixture
+def toy(tmp_path):
+    with mock.patch.dict(os.environ, PYTHONDONTWRITEBYTECODE="1"):  # a build sets variables
+        os.environ.pop("GITHUB_REPOSITORY", None)
+        yield Toy(tmp_path / "a path with spaces")

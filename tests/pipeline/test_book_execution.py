@@ -1,0 +1,105 @@
+"""What is executed again, what survives a failure or Ctrl-C, and what `verify` notices."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_notebook, new_output
+
+from book._tools import commands, execute, verdicts
+from book._tools.execute import Job
+from book._tools.project import BuildError
+
+
+def test_a_result_is_tied_to_the_contents_of_source_parameters_and_library(toy):
+    def path(**options):
+        return Job.plan(toy.book, "sim", **options).path
+
+    first = path()
+    toy.write("ctsl/__init__.py", toy.read("ctsl/__init__.py"))
+    toy.write("book/index.md", "# Another page changed\n")
+    assert path() == path(text="runs=100") == first
+    others = [path(quick=True), path(text="seed=1")]
+    toy.write("ctsl/more/new.py", "")
+    others.append(path())
+    toy.write("book/paper/sim.ipynb", toy.read("book/paper/sim.ipynb").replace("40 + 2", "42"))
+    assert len({first, *others, path()}) == 5
+
+
+def test_a_failed_chapter_leaves_no_result_and_spares_the_others(toy):
+    toy.chapter("broken", toy.code("1 / 0"))
+    toy.chapter("noisy", toy.code("import warnings; warnings.warn('careful')"))
+    with pytest.raises(BuildError) as failure:
+        commands.build(toy.book)
+    assert all(word in str(failure.value) for word in ("broken", "ZeroDivisionError", "careful"))
+    assert [name for name in toy.book.chapters if Job.plan(toy.book, name).done] == ["sim"]
+    assert not (toy.book.build / "html").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
+def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
+    toy.chapter("endless", toy.code("import time; time.sleep(600)"))
+    with subprocess.Popen(
+        [sys.executable, "-m", "book._tools.cli", "book"],
+        cwd=toy.root,
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "PYTHONSAFEPATH": "1"},
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
+    ) as build:
+        next(line for line in build.stdout if line.startswith("  sim"))
+        os.killpg(build.pid, signal.SIGINT)
+        assert "Interrupted" in build.stdout.read()
+    assert build.returncode == 130
+    assert Job.plan(toy.book, "sim").done
+    assert not Job.plan(toy.book, "endless").done
+
+
+def test_verify_fails_on_a_broken_model_until_the_change_is_accepted(toy, capsys):
+    commands.verify(toy.book)
+    toy.write("ctsl/__init__.py", "EFFECT = -1\n")
+    with pytest.raises(BuildError, match=r"sim\.effect: reproduced -> not reproduced"):
+        commands.verify(toy.book)
+    commands.verify(toy.book, accept="yes")
+    commands.verify(toy.book)
+    assert capsys.readouterr().out.count("Executing") == 2
+
+
+def test_new_and_missing_claims_are_differences(toy):
+    changes = verdicts.differences(toy.book, [{"id": "other", "verdict": "reproduced"}])
+    assert "sim.effect: reproduced -> (missing)" in changes
+    assert "other: (new) -> reproduced" in changes
+
+
+@pytest.mark.parametrize(
+    ("tag", "data", "status", "fault"),
+    [
+        ("solution", {}, "passed", ""),
+        ("solution", {}, "failed", "fails its check"),
+        ("solution", {}, "not attempted", "fails its check"),
+        ("answer", {}, "not attempted", ""),
+        ("hide-input", {"image/png": ""}, "", "alt text"),
+        ("hide-input", {"text/html": '<img src="a.png" alt=" ">'}, "", "alt text"),
+        ("hide-input", {"text/markdown": "![](a.png)"}, "", "alt text"),
+        ("hide-input", {"text/html": '<img src="a.png" alt="It rises.">'}, "", ""),
+    ],
+)
+def test_the_audit_finds_wrong_solutions_and_missing_alt_text(toy, tag, data, status, fault):
+    cell = toy.code("", tag)
+    metadata = {"ctsl": {"check": {"status": status}}} if status else {}
+    cell.outputs = [new_output("display_data", {"text/plain": "", **data}, metadata=metadata)]
+    faults = list(execute.audit(new_notebook(cells=[cell])))
+    assert [fault in found for found in faults] == [True] * bool(fault)
+
+
+def test_nbval_fails_when_the_tour_prints_something_else(toy, capfd):
+    cell = toy.code("import ctsl; print(ctsl.EFFECT)")
+    cell.execution_count, cell.outputs = 1, [new_output("stream", name="stdout", text="2\n")]
+    toy.chapter("tour", cell)
+    with pytest.raises(BuildError, match="pytest failed"):
+        commands.compare_tour(toy.book)
+    assert "Cell outputs differ" in capfd.readouterr().out
