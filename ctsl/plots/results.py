@@ -1,0 +1,118 @@
+"""Figures of any simulation's results: Figs 2B-C, 3B-C and S1 Fig."""
+
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from scipy import special
+
+from ctsl.analysis import curves
+from ctsl.engine import checks
+from ctsl.plots import style
+from ctsl.running.results import Results
+
+# For agents with names of your own. The paper's three agents keep their colours to themselves.
+SPARE = [(style.INK, "x", "-"), (style.ORANGE, "P", "--"), (style.SKY, "*", "-.")]
+SPARE += [(style.PURPLE, "v", ":"), (style.GREEN, "D", "--"), ("#8C510A", "<", "-")]
+
+
+def steps_by_visit(results: Results, *, ax: Axes | None = None) -> Figure:
+    """Mean steps in a trial against its number within its context (Figs 2B and 3B, left).
+
+    In all these figures a band or bar is a 95% interval over runs, and ``ax`` takes the place of
+    a new figure.
+    """
+    per_run = curves.steps_by_visit(results)
+    return _curves(results, per_run, ax, xlabel="Visit to the context", ylabel="Steps per trial")
+
+
+def cumulative_steps(results: Results, *, ax: Axes | None = None) -> Figure:
+    """Mean steps taken so far against the number of trials done (S1 Fig, left)."""
+    per_run = curves.cumulative_steps(results)
+    return _curves(results, per_run, ax, xlabel="Trials done", ylabel="Steps so far")
+
+
+def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
+    """Each agent's steps in a run, as a violin with the mean on it (Figs 2B and 3B, right)."""
+    looks = _looks(results)
+    figure, ax = _axes(ax)
+    totals = curves.total_steps(results)
+    means, errors = _mean_and_margin(totals)
+    for x, (name, look) in enumerate(looks.items()):
+        if totals[name].nunique() > 1:
+            violin: Any = ax.violinplot(totals[name], [x], widths=0.8, showextrema=False)
+            violin["bodies"][0].set(color=look.color, alpha=0.35)
+        ax.errorbar(x, means[name], errors[name], color=look.color, marker=look.marker, capsize=6)
+    labels = [look.label for look in looks.values()]
+    slant = {"rotation": 30, "ha": "right"} if len(labels) * max(map(len, labels)) > 36 else {}
+    ax.set_xticks(range(len(looks)), labels, parse_math=False, **slant)
+    ax.set(xlim=(-0.6, len(looks) - 0.4), ylabel="Total steps in a run")
+    _flag_unfinished(ax, results)
+    return figure
+
+
+def kl_curves(results: Results) -> Figure:
+    """How far the estimates of reward and mapping are from the truth (Figs 2C and 3C).
+
+    The steps must have been recorded. Meta-agents have no estimates of their own and are left
+    out, as are agents that learn transitions from the mapping's panel.
+    """
+    rewards, mappings = curves.kl_reward(results), curves.kl_mapping(results)
+    figure, (left, right) = style.figure(1, 2)
+    _curves(results, rewards, left, xlabel="Visit to the context", ylabel="Reward KL (bits)")
+    _curves(results, mappings, right, xlabel="Steps taken in the context")
+    right.set_ylabel("Mapping KL (bits)")
+    return figure
+
+
+def learning(results: Results, *, cumulative: bool = False) -> Figure:
+    """:func:`steps_by_visit`, or else :func:`cumulative_steps`, beside :func:`total_steps`."""
+    figure, (left, right) = style.figure(1, 2)
+    (cumulative_steps if checks.flag("cumulative", cumulative) else steps_by_visit)(
+        results, ax=left
+    )
+    total_steps(results, ax=right)
+    return figure
+
+
+def _curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labels: str) -> Figure:
+    """A line for each agent's column of ``per_run``, whose index is (x, run)."""
+    figure, ax = _axes(ax)
+    looks = {name: look for name, look in _looks(results).items() if name in per_run}
+    before = len(ax.lines)
+    for name, look in looks.items():
+        mean, margin = _mean_and_margin(per_run[name].dropna().unstack(0))
+        band = (mean - margin, mean + margin)
+        style.line(ax, mean.index, mean, band, agent=look, markevery=max(1, len(mean) // 8))
+    names = [look.label for look in looks.values()]
+    for text in ax.legend(ax.lines[before:], names, frameon=False).get_texts() if looks else ():
+        text.set_parse_math(False)
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    ax.set(ylim=(0, None), **labels)
+    _flag_unfinished(ax, results)
+    return figure
+
+
+def _mean_and_margin(runs: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Each column's mean and the half-width of its 95% interval. One run has no interval."""
+    return runs.mean(), runs.sem() * special.stdtrit(np.maximum(runs.count() - 1, 1), 0.975)
+
+
+def _looks(results: Results) -> dict[str, style.Look]:
+    names = checks.instance("results", results, Results).runs["agent"].unique()
+    spare = cycle(SPARE)
+    return {name: style.AGENTS.get(name) or style.Look(name, *next(spare)) for name in names}
+
+
+def _axes(ax: Axes | None) -> tuple[Any, Axes]:
+    return style.figure() if ax is None else (checks.instance("ax", ax, Axes).figure, ax)
+
+
+def _flag_unfinished(ax: Axes, results: Results) -> None:
+    if unfinished := int((~results.runs["finished"]).sum()):
+        note = f"{unfinished} of {len(results.runs)} runs were cut short"
+        ax.set_title(note, loc="right", fontsize=9, color=style.GREY)
