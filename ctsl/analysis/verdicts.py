@@ -171,7 +171,11 @@ def _rows(record: Record) -> str:
         f'<span style="background:{BADGES[record["verdict"]]};color:#fff;border-radius:.3em;'
         f'padding:0 .45em;font-size:.85em;font-weight:400;display:inline-block">{safe["verdict"]}'
     )
-    values = "".join(f'<td style="{_CELL}">{_value(record, name)}</td>' for name in _LABELS)
+    spans = dict.fromkeys(_LABELS, 1) if record["text"] else {"printed": 1, "ours": 2}
+    values = "".join(
+        f'<td colspan="{span}" style="{_CELL}">{_value(record, name)}</td>'
+        for name, span in spans.items()
+    )
     criterion = f"Criterion: {safe['criterion']}." if record["criterion"] else ""
     return (
         f'<tbody style="border-top:1px solid #8888">{_ROW}<th colspan="3" scope="rowgroup" '

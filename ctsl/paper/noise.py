@@ -88,8 +88,8 @@ def _counted(goals: str, mappings: str, n: int, score_all: bool) -> np.ndarray:
 
 def compare(n: int = 20, *, alpha: float = 1.0) -> claims.Claims:
     """The paper's claims about noise, with our verdicts."""
-    published, text = (curves(name, n=n, alpha=alpha) for name in ("published", "text"))
-    found = _sequence_claims(n) + _curve_claims(published, text) + _wider_claims(alpha)
+    readings = (curves(name, n=n, alpha=alpha) for name in ("published", "text", "shared"))
+    found = _sequence_claims(n) + _curve_claims(*readings) + _wider_claims(alpha)
     return found.under({"n": n, "alpha": alpha}, PAPER)
 
 
@@ -116,7 +116,9 @@ def _sequence_claims(n: int) -> claims.Claims:
     return claims.Claims([*informations, residual])
 
 
-def _curve_claims(published: pd.DataFrame, text: pd.DataFrame) -> claims.Claims:
+def _curve_claims(
+    published: pd.DataFrame, text: pd.DataFrame, shared: pd.DataFrame
+) -> claims.Claims:
     def low(gaps: pd.DataFrame) -> claims.Outcome:
         return (gaps.iloc[0] < 0).all(), "gaps of {:+.2f} and {:+.2f} bits".format(*gaps.iloc[0])
 
@@ -149,7 +151,8 @@ def _curve_claims(published: pd.DataFrame, text: pd.DataFrame) -> claims.Claims:
             printed=printed,
             ours=crossovers(published)[name],
             text=crossovers(text)[name],
-            note="The authors' program leaves the misread contexts out of the joint loss.",
+            note="The authors' program leaves the misread contexts out of the joint loss. "
+            f"The text also allows one shared label, which gives {crossovers(shared)[name]:.2f}.",
         )
         for name, printed in {"aligned": "0.71", "shifted": "0.33"}.items()
     ]
