@@ -100,7 +100,7 @@ def _label(job: Job, *, quick: bool) -> str:
     elif job.values:
         text = f"<b>Quick profile.</b> This is a rough run, with {values}. {restore}"
     elif quick:
-        text = f"<b>Quick profile.</b> This build runs the simulations at reduced sizes. {restore}"
+        text = f"<b>Quick profile.</b> Other chapters of this build ran at reduced sizes. {restore}"
     else:
         return ""
     return f'<div class="build-label" role="note">{text}</div>'

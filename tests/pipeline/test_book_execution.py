@@ -43,9 +43,9 @@ def test_a_failed_chapter_leaves_no_result_and_spares_the_others(toy):
 def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
     toy.chapter("endless", toy.code("import time; time.sleep(600)"))
     with subprocess.Popen(
-        [sys.executable, "-m", "book._tools.cli", "book"],
+        [sys.executable, "-P", "-m", "book._tools.cli", "book"],
         cwd=toy.root,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "PYTHONSAFEPATH": "1"},
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
         stdout=subprocess.PIPE,
         text=True,
         start_new_session=True,
