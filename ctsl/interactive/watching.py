@@ -1,0 +1,133 @@
+"""Replay one run of an agent, noting what it believes before each step, in numbers and words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ctsl.engine.arrays import Floats, Ints
+from ctsl.engine.belief import Belief
+from ctsl.engine.events import Situation, Step
+from ctsl.engine.grid import NONE
+from ctsl.engine.learner import Decision, Learner
+from ctsl.engine.loop import AnyAgent, AnyDecision, AnyLearner
+from ctsl.engine.task import Task
+from ctsl.running.recording import read_steps
+from ctsl.running.replaying import play_back
+
+LEADING = 3  # how many partitions are listed
+
+
+@dataclass(frozen=True)
+class Moment:
+    """An agent just before a step. Contexts and cells are given by their numbers."""
+
+    context: int
+    cell: int
+    key: int  #: the key that it is about to press
+    move: int
+    rewards: Floats  #: R for each cell
+    keys: Floats  #: Pr(key | move), shape (moves, keys)
+    paid: list[int]  #: the cells that have paid in the cluster in use
+    goal_from: list[int]  #: the other contexts in the cluster in use for rewards
+    keys_from: list[int]  #: and in that for the mapping
+    partitions: list[list[tuple[str, float]]]  #: each belief's best, with their posteriors
+
+
+def watch(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> list[list[Moment]]:
+    """The moments of each trial, from the ``steps`` of one run."""
+    trials: list[list[Moment]] = []
+
+    def note(_: Ints, learner: AnyLearner, now: Situation, made: AnyDecision, step: Step) -> None:
+        assert isinstance(learner, Learner) and isinstance(made, Decision)
+        if now.starting[0]:
+            trials.append([])
+        trials[-1].append(_moment(learner, now, made, step))
+
+    recording = read_steps(task, steps)
+    play_back(recording, agent, recording.rows, note)
+    return trials
+
+
+def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) -> Moment:
+    def others(belief: Belief, cluster: Ints) -> list[int]:
+        members = np.flatnonzero(belief.members(now.runs, cluster)[0])
+        return members[members != now.context[0]].tolist()
+
+    counts = learner.reward_belief.clusters.counts_of(learner.rewards)
+    return Moment(
+        context=int(now.context[0]),
+        cell=int(now.cell[0]),
+        key=int(step.key[0]),
+        move=int(step.move[0]),
+        rewards=decision.rewards[0],
+        keys=decision.movement[0],
+        paid=np.flatnonzero(counts[0, decision.reward_cluster[0], :, 1]).tolist(),
+        goal_from=others(learner.reward_belief, decision.reward_cluster),
+        keys_from=others(learner.movement_belief, decision.movement_cluster),
+        partitions=[_leading(belief) for belief in learner.beliefs],
+    )
+
+
+def _leading(belief: Belief) -> list[tuple[str, float]]:
+    """The most probable partitions, written as "{0 2} {1}". Of equals, the one in use is first."""
+    rows, posterior = belief.listing(0)
+    best = np.argsort(-posterior.round(9), kind="stable")[:LEADING]
+    return [(_written(rows[i]), float(posterior[i])) for i in best]
+
+
+def _written(partition: Ints) -> str:
+    clusters = (np.flatnonzero(partition == k) for k in dict.fromkeys(partition) if k)
+    return " ".join("{" + " ".join(map(str, members)) + "}" for members in clusters)
+
+
+def right_keys(task: Task, moment: Moment) -> bool:
+    """Whether the agent borrows keys, and only from contexts with the true mapping."""
+    lenders = task.moves[moment.keys_from]
+    return bool(moment.keys_from) and bool((lenders == task.moves[moment.context]).all())
+
+
+def misled(task: Task, moment: Moment) -> bool:
+    """Whether it borrows the right keys, and with them a goal that is not this context's."""
+    wrong_goal = bool(moment.paid) and task.goals[moment.context] not in moment.paid
+    return right_keys(task, moment) and wrong_goal
+
+
+def describe(task: Task, moment: Moment, *, joint: bool) -> str:
+    """Whose experience the agent is going by, and what that makes it expect."""
+    if joint:
+        source = f"It takes both goal and keys from {_contexts(moment.goal_from)}."
+    else:
+        source = (
+            f"It takes the goal from {_contexts(moment.goal_from)}, "
+            f"and the keys from {_contexts(moment.keys_from)}."
+        )
+    if joint and misled(task, moment):
+        return f"{source} The keys are right, but the wrong goal comes with them: it is misled."
+    keys = ""
+    if moment.keys_from:
+        keys = f" The borrowed keys are {'right' if right_keys(task, moment) else 'wrong'}."
+    return f"{source} {_expectation(task, moment)}{keys}"
+
+
+def _expectation(task: Task, moment: Moment) -> str:
+    if not moment.paid:
+        return "No cell has paid, so it searches those that it has not tried."
+    cells = " or ".join(str(tuple(task.grid.xy[cell].tolist())) for cell in moment.paid)
+    if task.goals[moment.context] not in moment.paid:
+        return f"It expects a reward at {cells}, wrongly."
+    return f"It expects a reward at {cells}{', rightly' * (len(moment.paid) == 1)}."
+
+
+def _contexts(numbers: Iterable[int]) -> str:
+    names = [*map(str, numbers)]
+    if len(names) < 2:
+        return f"context {names[0]}" if names else "this context alone"
+    return f"contexts {', '.join(names[:-1])} and {names[-1]}"
+
+
+def first_misled(task: Task, trial: list[Moment]) -> int | None:
+    """The first step of a trial at which the agent is misled after a key has made a move."""
+    moved = np.cumsum([moment.move != NONE for moment in trial])
+    return next((t for t in range(1, len(trial)) if moved[t - 1] and misled(task, trial[t])), None)
