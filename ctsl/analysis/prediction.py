@@ -193,7 +193,10 @@ def _alphas(alpha: ArrayLike) -> Floats:
 
 def _numbers(name: str, value: Any, accepted: str, valid: Callable[[Floats], Any]) -> Floats:
     accepted = f"a number or an array of numbers, {accepted}"
-    x = np.asarray(value)
+    try:
+        x = np.asarray(value)
+    except ValueError:  # rows of different lengths
+        raise checks.refusal(name, accepted, value) from None
     if x.dtype.kind not in "iuf":
         raise checks.refusal(name, accepted, value, TypeError)
     if x.size == 0 or not valid(x).all():
