@@ -10,12 +10,11 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ctsl.analysis.prediction import bias, symbol_losses
+from ctsl.analysis.prediction import bias
 from ctsl.paper.dependence import overtaking
-from ctsl.paper.sequences import dependent
 from ctsl.plots import style
 
-__all__ = ["bias_curves", "experience", "scores", "sequences", "sweep"]
+__all__ = ["bias_curves", "experience", "sequences", "sweep"]
 
 GAP = "Joint loss − independent loss (bits)"
 TINTS = ListedColormap(["#E4E4E4", "#F5CF7F", "#A9D8F3", "#9BD9C4"])
@@ -38,22 +37,6 @@ def sequences(rows: Mapping[str, str]) -> Figure:
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 5, 10]))
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    return figure
-
-
-def scores(n: int, *, alpha: float, kinds: int) -> Figure:
-    """Each predictor's loss on each context, without dependence and with full dependence."""
-    figure, axes = style.figure(1, 2, sharey=True)
-    for ax, m, title in zip(axes, (0, n), ("No dependence", "Full dependence"), strict=True):
-        goals, mappings = dependent(n, m)
-        for agent, given in {"independent": None, "joint": mappings}.items():
-            losses = symbol_losses(goals, given=given, kinds=kinds, alpha=alpha)
-            label = f"{style.look(agent).label}, mean {losses.mean():.2f}"
-            style.line(ax, np.arange(len(goals)) + 1, losses, agent=agent, label=label)
-        ax.set(title=f"{title} (m = {m})", xlabel="Context")
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 5, 10]))
-        ax.legend(frameon=False, loc="upper left")
-    axes[0].set(ylabel="Loss (bits)", ylim=(0, 1.3 * axes[0].get_ylim()[1]))
     return figure
 
 

@@ -1,0 +1,121 @@
+"""All the chapters' claims together: what they add up to.
+
+A record is a row of `Claims.records`, with the name of its "chapter" added.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ctsl.analysis.verdicts import Record, Verdict
+
+__all__ = ["CHAPTERS", "summary"]
+
+CHAPTERS = {
+    "sim1": "Simulation 1",
+    "sim2": "Simulation 2",
+    "rooms": "The diabolical rooms",
+    "information": "Mutual information",
+    "noise": "Noise",
+    "meta": "Meta-agents",
+    "transitions": "Learning full transitions",
+    "entropy": "The CRP and entropy",
+}
+# The paper's main conclusion is these two claims together.
+MAIN = ("sim1.independent_beats_joint", "sim2.joint_beats_independent")
+JUDGED = (Verdict.REPRODUCED, Verdict.AUTHORS_ONLY, Verdict.NOT_REPRODUCED)
+
+
+def summary(records: list[Record]) -> list[str]:
+    """Five sentences of Markdown: coverage, main conclusion, verdicts, numbers, and failures."""
+    judged = [record for record in records if record["verdict"] in JUDGED]
+    return [
+        _coverage(records),
+        _conclusion(judged),
+        _verdicts(records),
+        _numbers(judged),
+        _failures(judged),
+    ]
+
+
+def by_chapter(records: list[Record]) -> dict[str, list[Record]]:
+    """The records of each chapter that has any, in the order given."""
+    names = dict.fromkeys(record["chapter"] for record in records)
+    return {name: [record for record in records if record["chapter"] == name] for name in names}
+
+
+def title(chapter: str) -> str:
+    """What to call a chapter."""
+    return CHAPTERS.get(chapter, chapter)
+
+
+def link(chapter: str) -> str:
+    """A Markdown link to a chapter, from a page in a neighbouring folder."""
+    return f"[{title(chapter)}](../paper/{chapter}.ipynb)"
+
+
+def _coverage(records: list[Record]) -> str:
+    if not records:
+        return "No chapter has reported its claims to this page: `make book` gathers them."
+    present = by_chapter(records)
+    missing = _joined(name for chapter, name in CHAPTERS.items() if chapter not in present)
+    gap = f", with none from {missing}" if missing else ""
+    return f"This build gathered {_count(len(records))} from the paper's chapters{gap}."
+
+
+def _conclusion(judged: list[Record]) -> str:
+    verdicts = [record["verdict"] for record in judged if record["id"] in MAIN]
+    if Verdict.NOT_REPRODUCED in verdicts:
+        outcome = "**is not reproduced**"
+    elif len(verdicts) < len(MAIN):
+        outcome = "**has no verdict in this build**"
+    elif Verdict.AUTHORS_ONLY in verdicts:
+        outcome = "**holds only with the authors' settings**"
+    else:
+        outcome = "**holds**, with the authors' settings and with the text's"
+    return (
+        "The main conclusion, that independent clustering wins where goals and mappings are "
+        f"unrelated and joint clustering wins where they go together, {outcome}."
+    )
+
+
+def _verdicts(records: list[Record]) -> str:
+    counts = Counter(record["verdict"] for record in records)
+    phrases = {verdict: verdict.value for verdict in Verdict} | {
+        Verdict.NOT_APPLICABLE: "left open, because this build's parameters are not the paper's"
+    }
+    parts = [
+        f"{counts[verdict]} {'is' if counts[verdict] == 1 else 'are'} {phrase}"
+        for verdict, phrase in phrases.items()
+        if counts[verdict]
+    ]
+    return f"Of the claims, {_joined(parts)}." if parts else "There are no verdicts to count."
+
+
+def _numbers(judged: list[Record]) -> str:
+    numbers = [record for record in judged if record["printed_value"] is not None]
+    if not numbers:
+        return "No printed number has been compared with ours."
+    ours = sum(record["ours_holds"] for record in numbers)
+    text = [record["text_holds"] for record in numbers if record["text"]]
+    also = f", and with the text's we match {sum(text)} of the {len(text)} that we recomputed"
+    return (
+        f"With the authors' settings we match {ours} of {_count(len(numbers), 'printed number')}"
+        f"{also if text else ''}."
+    )
+
+
+def _failures(judged: list[Record]) -> str:
+    failed = by_chapter([r for r in judged if r["verdict"] == Verdict.NOT_REPRODUCED])
+    if not failed:
+        return "No claim with a verdict failed." if judged else "Nothing has been refuted either."
+    places = _joined(f"{link(name)} ({len(found)})" for name, found in failed.items())
+    return f"What is not reproduced lies in {places}."
+
+
+def _count(n: int, noun: str = "claim") -> str:
+    return f"{n} {noun}{'s' * (n != 1)}"
+
+
+def _joined(parts: Iterable[str]) -> str:
+    *others, last = list(parts) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
