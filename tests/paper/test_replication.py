@@ -1,0 +1,60 @@
+"""The page of verdicts says what the records say, whatever they are."""
+
+import pytest
+
+from ctsl.analysis import claims
+from ctsl.analysis.stats import Estimate
+from ctsl.paper.replication import MAIN, summary
+from ctsl.plots.replication import printed_against_ours
+
+WINS, LOSES = Estimate(9, 1), Estimate(-9, 1)
+
+
+def records(ours=WINS, text=WINS, runs=150):
+    found = claims.Claims(
+        [
+            claims.ordering(MAIN[0], "Results", "One wins.", ours=ours, text=text),
+            claims.ordering(MAIN[1], "Results", "The other wins.", ours=WINS, text=WINS),
+            claims.digits("noise.a", "Results", "A number.", printed="0.50", ours=0.5, text=0.25),
+            claims.digits("noise.b", "Results", "Another.", printed="2", ours=20),
+            claims.untestable("noise.c", "Results", "More.", printed="x", reason="No data."),
+        ]
+    ).under({"runs": runs}, {"runs": 150})
+    return [{"chapter": record["id"].split(".")[0], **record} for record in found.records()]
+
+
+def test_the_five_sentences():
+    coverage, _, verdicts, numbers, failures = summary(records())
+    assert "5 claims" in coverage
+    assert "none from The diabolical rooms" in coverage
+    assert "2 are reproduced, 1 is reproduced only with" in verdicts
+    assert "1 of 2 printed numbers" in numbers
+    assert "0 of the 1" in numbers
+    assert "[Noise](../paper/noise.ipynb) (1)" in failures
+
+
+@pytest.mark.parametrize(
+    ("found", "outcome"),
+    [
+        (records(), "**holds**"),
+        (records(text=LOSES), "holds only with"),
+        (records(ours=LOSES), "is not reproduced"),
+        (records(runs=20), "no verdict"),
+        (records()[1:], "no verdict"),
+        ([], "no verdict"),
+    ],
+)
+def test_the_main_conclusion_follows_its_two_claims(found, outcome):
+    assert outcome in summary(found)[1]
+
+
+def test_too_few_runs_neither_confirm_nor_refute():
+    text = " ".join(summary(records(ours=LOSES, runs=20)))
+    assert "4 are left open" in text
+    assert "reproduced" not in text
+
+
+def test_the_figure_shows_percentages_and_keeps_outliers_in_view():
+    (ax,) = printed_against_ours(records()).axes
+    points = {(line.get_marker(), line.get_xdata()[0]) for line in ax.lines}
+    assert {("o", 100), ("s", 50), (">", 200)} <= points
