@@ -15,7 +15,7 @@ from ctsl.plots import style
 def scale(label: str, values: ArrayLike, *, whole: bool = False, margin: float = 0) -> Data:
     """An axis with round ticks that covers ``values``, and ``margin`` beyond them."""
     low, high = np.min(values) - margin, np.max(values) + margin
-    ticks = np.asarray(MaxNLocator(5, integer=whole, steps=[1, 2, 5, 10]).tick_values(low, high))
+    ticks = np.asarray(MaxNLocator(6, integer=whole, steps=[1, 2, 5, 10]).tick_values(low, high))
     if margin:
         ticks = ticks[(low <= ticks) & (ticks <= high)]
     limits = [low, high] if margin else [ticks[0], ticks[-1]]

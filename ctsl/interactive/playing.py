@@ -19,7 +19,7 @@ ISLANDS = {"Amber": style.ORANGE, "Fern": style.GREEN, "Orchid": style.PURPLE, "
 GAMES = 10  # how many runs' trials go into the page, for those who play again
 
 
-def game(*, visits: int = 3, runs: int = 150, reading: str = "published", seed: int = 0) -> Results:
+def game(*, visits: int = 3, runs: int = 60, reading: str = "published", seed: int = 0) -> Results:
     """Let the reader play Simulation 1, and return the agents' results on the same task.
 
     Each context is an island, with ``visits`` trials. The reader's first game has the very trials
@@ -96,4 +96,4 @@ def _dot_chart(totals: pd.DataFrame) -> Data:
         for row, name in enumerate(totals.columns)
     ]
     y = charts.categories("", [each["label"] for each in dots])
-    return charts.panel("Each dot is one game by a computer player", x, y, dots)
+    return charts.panel("Each dot is one game", x, y, dots)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
+import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 
@@ -13,7 +14,7 @@ from ctsl.engine import checks
 from ctsl.engine.arrays import Floats
 from ctsl.engine.grid import MOVES
 from ctsl.engine.task import Task
-from ctsl.interactive.watching import Moment, describe, first_misled, watch
+from ctsl.interactive.watching import Moment, describe, misled, watch
 from ctsl.interactive.widget import Data, publish
 from ctsl.plots import style
 from ctsl.plots.task import draw_grid
@@ -22,7 +23,6 @@ from ctsl.running.simulation import simulate
 
 BELIEFS = {"joint": ["goals and keys"], "independent": ["goals", "keys"]}
 RUNS = 20  # enough to say what is usual, beside the one run that is shown
-SEARCHED = 5  # how many of them are searched for the opening scene
 
 Run = dict[str, list[list[Moment]]]  # by agent, then trial, then step
 
@@ -30,44 +30,53 @@ Run = dict[str, list[list[Moment]]]  # by agent, then trial, then step
 def stepper(*, alpha: float = 1.0, reading: str = "published", seed: int = 0) -> None:
     """Step through one run of Simulation 1, with the joint agent beside the independent one.
 
-    It opens in the last new context of the first run in which the joint agent is misled there,
-    by taking a wrong goal along with the right keys. Failing that, it opens in run 0.
+    The run is the first in which the joint agent walks to the wrong goal in its last new context
+    or, if there is none, run 0. It opens there, once the right keys have misled the joint agent.
     """
     study, alpha = paper.study("sim1", reading), checks.number("alpha", alpha, 0, ends="()")
     task, agents = study.task, {name: replace(study.agents[name], alpha=alpha) for name in BELIEFS}
     results = simulate(task, agents, runs=RUNS, seed=seed)
-    last_new = results.trials.query("visit == 1").groupby(["agent", "run"]).last()
-
-    def replayed(name: str, run: int) -> list[list[Moment]]:
-        steps = results.steps
-        return watch(task, agents[name], steps[(steps.agent == name) & (steps.run == run)])
-
-    trials = last_new.trial["joint"].tolist()
-    scenes = ((r, first_misled(task, replayed("joint", r)[trials[r]])) for r in range(SEARCHED))
-    number, step = next(((r, step) for r, step in scenes if step), (0, 0))
-    run, trial = {name: replayed(name, number) for name in agents}, trials[number]
-    usual = last_new.steps.groupby("agent").mean()
-    rule = (
-        f"This is run {number}, the first in which joint is misled in the last new context."
-        if step
-        else f"This is run 0. Joint is not misled in the last new context of the first {SEARCHED}."
-    )
+    scenes = last_new_context(results)
+    joint, usual = scenes.loc["joint"], scenes.groupby("agent").mean()
+    number = int(joint.strayed.argmax())
+    trial, steps = int(joint.trial.iloc[number]), results.steps[results.steps.run == number]
+    run = {name: watch(task, agents[name], steps[steps.agent == name]) for name in agents}
+    step = next((t for t, now in enumerate(run["joint"][trial]) if t and misled(task, now)), 0)
+    rule = f"This is run {number}"
+    if joint.strayed.any():
+        rule += ", the first in which joint walks to the wrong goal in its last new context"
     finding = (
-        f"In that context's first trial joint takes {len(run['joint'][trial])} steps and "
-        f"independent {len(run['independent'][trial])}; over {RUNS} runs they average "
-        f"{usual['joint']:.0f} and {usual['independent']:.0f}."
+        f"On first meeting its last context, joint takes {len(run['joint'][trial])} steps and "
+        f"independent {len(run['independent'][trial])}. Over {RUNS} runs they average "
+        f"{usual.steps['joint']:.0f} and {usual.steps['independent']:.0f}, and walk to the wrong "
+        f"goal in {usual.strayed['joint']:.0%} and {usual.strayed['independent']:.0%} of them."
     )
-    data = _pack(results, run, number) | {"opening": [trial, step], "note": f"{rule} {finding}"}
+    data = _pack(results, run, number) | {"opening": [trial, step], "note": f"{rule}. {finding}"}
     publish(
         "stepper",
         "One run, step by step",
         data,
         _still(task, run, trial, step),
-        caption=f"**A new context, side by side.** {rule} {finding} Shading is the chance of "
-        f"reward that each agent gives a cell after {step} steps. The line is its whole path, "
-        "from the dot to the goal (star). A ring marks where it expects a reward.",
+        caption=f"**A new context, side by side.** {rule}. {finding} Shading is the chance of "
+        f"reward that each agent gives a cell before step {step + 1}. The line is its whole path, "
+        "from the dot to the goal (star). A ring marks a cell that has paid in its cluster.",
         alt=f"The paths of the joint and the independent agent in a new context. {finding}",
     )
+
+
+def last_new_context(results: Results) -> pd.DataFrame:
+    """By agent and run, the first trial in the context that comes last.
+
+    The columns are its ``trial`` number, its ``steps``, and whether the agent ``strayed`` onto
+    another context's goal.
+    """
+    task, trial = results.task, ["agent", "run", "trial"]
+    last = results.trials.query("visit == 1").groupby(["agent", "run"]).tail(1)
+    steps = results.steps.merge(last[trial])
+    on_a_goal = np.isin(task.grid.index(steps[["next_x", "next_y"]]), task.goals)
+    steps["strayed"] = on_a_goal & (steps.reward == 0)
+    found = steps.groupby(trial).agg(steps=("key", "size"), strayed=("strayed", "any"))
+    return found.reset_index("trial")
 
 
 def _pack(results: Results, run: Run, number: int) -> Data:
@@ -77,10 +86,10 @@ def _pack(results: Results, run: Run, number: int) -> Data:
 
     def frame(moment: Moment, name: str) -> list[object]:
         """The fields in the order in which stepper.js unpacks them."""
-        words = describe(task, moment, joint=name == "joint")
-        shown = (texts[each] for each in (_percents(moment.rewards), _percents(moment.keys), words))
+        words = [texts[each] for each in describe(task, moment, joint=name == "joint")]
+        tables = texts[_percents(moment.rewards)], texts[_percents(moment.keys)]
         ranked = [[[texts[p], round(100 * pr)] for p, pr in best] for best in moment.partitions]
-        return [moment.cell, moment.key, moment.move, moment.paid, *shown, ranked]
+        return [moment.cell, moment.key, moment.move, moment.paid, *tables, words, ranked]
 
     agents = [
         {

@@ -9,7 +9,6 @@ import pandas as pd
 from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.belief import Belief
 from ctsl.engine.events import Situation, Step
-from ctsl.engine.grid import NONE
 from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AnyAgent, AnyDecision, AnyLearner
 from ctsl.engine.task import Task
@@ -30,6 +29,7 @@ class Moment:
     rewards: Floats  #: R for each cell
     keys: Floats  #: Pr(key | move), shape (moves, keys)
     paid: list[int]  #: the cells that have paid in the cluster in use
+    untried: int  #: how many cells it has never tried
     goal_from: list[int]  #: the other contexts in the cluster in use for rewards
     keys_from: list[int]  #: and in that for the mapping
     partitions: list[list[tuple[str, float]]]  #: each belief's best, with their posteriors
@@ -56,6 +56,7 @@ def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) ->
         return members[members != now.context[0]].tolist()
 
     counts = learner.reward_belief.clusters.counts_of(learner.rewards)
+    counts = counts[0, decision.reward_cluster[0]]
     return Moment(
         context=int(now.context[0]),
         cell=int(now.cell[0]),
@@ -63,7 +64,8 @@ def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) ->
         move=int(step.move[0]),
         rewards=decision.rewards[0],
         keys=decision.movement[0],
-        paid=np.flatnonzero(counts[0, decision.reward_cluster[0], :, 1]).tolist(),
+        paid=np.flatnonzero(counts[:, 1]).tolist(),
+        untried=int((counts.sum(axis=1) == 0).sum()),
         goal_from=others(learner.reward_belief, decision.reward_cluster),
         keys_from=others(learner.movement_belief, decision.movement_cluster),
         partitions=[_leading(belief) for belief in learner.beliefs],
@@ -94,30 +96,32 @@ def misled(task: Task, moment: Moment) -> bool:
     return right_keys(task, moment) and wrong_goal
 
 
-def describe(task: Task, moment: Moment, *, joint: bool) -> str:
-    """Whose experience the agent is going by, and what that makes it expect."""
-    if joint:
-        source = f"It takes both goal and keys from {_contexts(moment.goal_from)}."
-    else:
-        source = (
-            f"It takes the goal from {_contexts(moment.goal_from)}, "
-            f"and the keys from {_contexts(moment.keys_from)}."
-        )
+def describe(task: Task, moment: Moment, *, joint: bool) -> list[str]:
+    """Sentences on whose experience the agent is going by, and what that makes it expect."""
+    goal, keys = _contexts(moment.goal_from), _contexts(moment.keys_from)
+    sources = (
+        f"both goal and keys from {goal}"
+        if joint
+        else f"its goal from {goal}, its keys from {keys}"
+    )
+    sentences = [f"It takes {sources}."]
     if joint and misled(task, moment):
-        return f"{source} The keys are right, but the wrong goal comes with them: it is misled."
-    keys = ""
-    if moment.keys_from:
-        keys = f" The borrowed keys are {'right' if right_keys(task, moment) else 'wrong'}."
-    return f"{source} {_expectation(task, moment)}{keys}"
+        sentences.append("The keys are right, but they bring the wrong goal: it is misled.")
+    else:
+        if moment.keys_from:
+            sentences.append(f"Those keys are {'right' if right_keys(task, moment) else 'wrong'}.")
+        sentences.append(_expectation(task, moment))
+    if moment.untried and task.goals[moment.context] not in moment.paid:
+        sentences.append(f"Any untried cell tempts it, and it has {moment.untried} left.")
+    return sentences
 
 
 def _expectation(task: Task, moment: Moment) -> str:
     if not moment.paid:
-        return "No cell has paid, so it searches those that it has not tried."
-    cells = " or ".join(str(tuple(task.grid.xy[cell].tolist())) for cell in moment.paid)
+        return "It knows of no goal."
     if task.goals[moment.context] not in moment.paid:
-        return f"It expects a reward at {cells}, wrongly."
-    return f"It expects a reward at {cells}{', rightly' * (len(moment.paid) == 1)}."
+        return "It expects the wrong goal."
+    return "It expects the right goal" + (", among others." if len(moment.paid) > 1 else ".")
 
 
 def _contexts(numbers: Iterable[int]) -> str:
@@ -125,9 +129,3 @@ def _contexts(numbers: Iterable[int]) -> str:
     if len(names) < 2:
         return f"context {names[0]}" if names else "this context alone"
     return f"contexts {', '.join(names[:-1])} and {names[-1]}"
-
-
-def first_misled(task: Task, trial: list[Moment]) -> int | None:
-    """The first step of a trial at which the agent is misled after a key has made a move."""
-    moved = np.cumsum([moment.move != NONE for moment in trial])
-    return next((t for t in range(1, len(trial)) if moved[t - 1] and misled(task, trial[t])), None)

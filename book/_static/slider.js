@@ -1,0 +1,25 @@
+// A slider that picks one of the frames of ctsl.interactive.sliders.
+(window.ctsl ??= {}).slider = (root, { label, panels, frames, start }) => {
+  const { html, chart } = ctsl;
+  const input = html("input", { type: "range", max: frames.length - 1, value: start, "aria-label": label });
+  const value = html("b.value", {});
+  const rows = html("div.symbols", {});
+  const charts = html("div.columns", {});
+  const status = html("p.status", { role: "status" });
+  root.append(html("div.controls", {}, html("b", {}, label), input, value), rows, charts, status);
+
+  // A sequence as tiles. Its first kind of symbol has one tint, and the other kind another.
+  const tiles = ([name, symbols]) => html("div", { role: "img", "aria-label": `${name}: ${[...symbols].join(" ")}` },
+    html("b", {}, name),
+    [...symbols].map((symbol) => html(symbol === symbols[0] ? "span" : "span.other", {}, symbols.length > 24 ? "" : symbol)));
+
+  input.oninput = () => {
+    const frame = frames[input.value];
+    input.setAttribute("aria-valuetext", frame.value);
+    value.textContent = frame.value;
+    status.textContent = frame.text;
+    rows.replaceChildren(...Object.entries(frame.rows ?? {}).map(tiles));
+    charts.replaceChildren(...panels.map((panel, i) => chart(panel, frame.layers[i], `${panel.title}. ${frame.text}`)));
+  };
+  input.oninput();
+};
