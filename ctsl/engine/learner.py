@@ -8,10 +8,11 @@ from scipy.special import softmax
 from ctsl.engine.agents import Settings
 from ctsl.engine.arrays import Bools, Floats, Ints, draw
 from ctsl.engine.belief import Belief
+from ctsl.engine.bellman import Problem
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.grid import NONE
 from ctsl.engine.models import CellRewards, CountModel, DoorRewards, Mapping, Transitions
-from ctsl.engine.planning import Problem, plan
+from ctsl.engine.planning import plan
 from ctsl.engine.task import Task
 
 MOVEMENT_MODELS = {"mapping": Mapping, "transitions": Transitions}
@@ -67,11 +68,10 @@ class Learner:
         self.worth = np.zeros((runs, task.grid.cells))
         self.planned_for = np.full((runs, 2 * len(task.labels)), np.nan)
 
-    def begin(self, now: Situation) -> None:
-        """Tell the beliefs about the trials that are starting."""
-        if now.starting.any():
-            for belief in self.beliefs:
-                belief.enter(now.runs[now.starting], now.context[now.starting])
+    def begin(self, runs: Ints, context: Ints) -> None:
+        """Start a trial in some of the runs."""
+        for belief in self.beliefs:
+            belief.enter(runs, context)
 
     def decide(self, now: Situation) -> Decision:
         """Pick the clusters to go by, plan with their estimates, and weigh the keys."""
@@ -186,7 +186,7 @@ class Learner:
             self.agent.gamma,
             np.ascontiguousarray(payoffs.T),
             None if absorbing is None else absorbing.T,
-            None if transitions is None else transitions.transpose(1, 2, 3, 0),
+            None if transitions is None else transitions.transpose(3, 1, 2, 0),
         )
         return plan(problem, self.agent.tolerance).T
 

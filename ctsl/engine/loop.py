@@ -1,6 +1,7 @@
 """The one loop that every study runs. A simulation and a replay differ only in their world."""
 
 from collections.abc import Callable, Iterator
+from itertools import cycle
 from typing import Protocol, TypeAlias
 
 from ctsl.engine.agents import Agent, MetaAgent
@@ -15,6 +16,8 @@ AnyLearner: TypeAlias = Learner | MetaLearner
 AnyDecision: TypeAlias = Decision | MetaDecision
 Watcher: TypeAlias = Callable[[Situation, AnyDecision, Step], None]
 
+TICKS_PER_START = 4
+
 
 class World(Protocol):
     """Where a batch of runs takes place."""
@@ -23,7 +26,7 @@ class World(Protocol):
         """What the runs that are still going see next."""
 
     def respond(self, now: Situation, p_keys: Floats) -> Step:
-        """Press a key in each of them, and move on."""
+        """Press a key in each run of ``now``, and move on."""
 
 
 def new_learner(task: Task, agent: AnyAgent, runs: int) -> AnyLearner:
@@ -34,9 +37,17 @@ def new_learner(task: Task, agent: AnyAgent, runs: int) -> AnyLearner:
 
 
 def play(world: World, learner: AnyLearner, watch: Watcher | None = None) -> Iterator[Step]:
-    """Advance all runs a step at a time. ``watch`` sees each step before the agent learns."""
+    """Advance all runs a step at a time. ``watch`` sees each step before the agent learns.
+
+    Beginning a trial costs little more for many runs than for one. So a run that has ended a
+    trial waits a moment for company, which changes nothing but the speed.
+    """
+    ticks = cycle(range(TICKS_PER_START))
     while (now := world.situation()).runs.size:
-        learner.begin(now)
+        if next(ticks) == 0 or now.starting.all():
+            learner.begin(now.runs[now.starting], now.context[now.starting])
+        elif now.starting.any():
+            now = now.select(~now.starting)
         decision = learner.decide(now)
         step = world.respond(now, decision.p_keys)
         if watch is not None:

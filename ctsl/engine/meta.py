@@ -48,16 +48,15 @@ class MetaLearner:
         """The probability of following the joint agent (Eq 19 or Eq 21)."""
         return np.asarray(expit(self.log_odds[runs]))
 
-    def begin(self, now: Situation) -> None:
-        self.joint.begin(now)
-        self.independent.begin(now)
-        due = {"step": True, "trial": now.starting, "run": np.isnan(self.acting[now.runs])}
-        p = self.p_joint(now.runs)
-        drawn = p if now.dice is None else now.dice[:, DICE.index("actor")] < p
-        self.acting[now.runs] = np.where(due[self.agent.redraw], drawn, self.acting[now.runs])
+    def begin(self, runs: Ints, context: Ints) -> None:
+        self.joint.begin(runs, context)
+        self.independent.begin(runs, context)
 
     def decide(self, now: Situation) -> MetaDecision:
-        acting = self.acting[now.runs]
+        p_joint, acting = self.p_joint(now.runs), self.acting[now.runs]
+        due = {"step": True, "trial": now.starting, "run": np.isnan(acting)}[self.agent.redraw]
+        drawn = p_joint if now.dice is None else now.dice[:, DICE.index("actor")] < p_joint
+        acting = np.where(due, drawn, acting)
         shares = np.zeros((2, len(acting), self.task.keys))
         for share, learner, p in zip(
             shares, (self.joint, self.independent), (acting, 1 - acting), strict=True
@@ -69,7 +68,7 @@ class MetaLearner:
         # that posterior forward makes the likelihood a mixture of whole trials (or runs).
         unchanged = np.repeat(acting[:, None], self.task.keys, axis=1)
         self.if_pressed = np.divide(shares[0], p_keys, out=unchanged, where=p_keys > 0)
-        return MetaDecision(p_keys, self.p_joint(now.runs), acting)
+        return MetaDecision(p_keys, p_joint, acting)
 
     def learn(self, step: Step) -> None:
         acting = self.acting[step.runs] = self.if_pressed[np.arange(len(step.runs)), step.key]

@@ -178,10 +178,10 @@ class Transitions(CountModel):
         return step.cell * self.task.keys + step.key, outcome
 
     def _chances(self, counts: Ints | Floats) -> Floats:
-        seen = counts.astype(float)
-        seen[..., NONE] += self.c
-        seen /= total(seen)[..., None]
-        return seen
+        seen = counts.T.astype(float, order="C")  # runs last in memory, as the planner likes them
+        seen[NONE] += self.c
+        seen /= seen.sum(axis=0)
+        return seen.T
 
     def estimate(self, counts: Ints) -> Floats:
         """T, shape (n, cells, keys, 5). An untried key is expected to stay put."""

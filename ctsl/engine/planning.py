@@ -1,56 +1,18 @@
-"""Planning: what each cell is worth, given what the agent believes (Eqs 2, 3 and 9).
+"""Three ways to solve the Bellman equation (Eq 2): two exact, and the authors' own.
 
-The Bellman equation (Eq 2) is V(x) = max over actions of E[R(x') + gamma V(x')], and never less
-than 0 here. The planners return the term in brackets, U = R + gamma V, the worth of *arriving*
-in a cell. The Q of an action (Eq 9) is then the U of where it leads.
-
-In this module the runs are the *last* axis, so that one cell's values lie together in memory.
+Each returns U = R + gamma V for every cell. The Q of an action (Eq 9) is the U of where it leads.
 """
 
 import math
-from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from ctsl.engine.arrays import Bools, Floats, Ints
+from ctsl.engine.arrays import Floats, Ints
+from ctsl.engine.bellman import Problem
 from ctsl.engine.grid import NONE, Grid
 
 MAX_SWEEPS_AT_ONCE = 40
-
-
-@dataclass(frozen=True)
-class Problem:
-    """A batch of planning problems on one grid."""
-
-    grid: Grid
-    gamma: float
-    rewards: Floats  #: R, shape (cells, runs)
-    absorbing: Bools | None = None  #: cells that are never left, shape (cells, runs)
-    transitions: Floats | None = None  #: T, shape (cells, keys, 5, runs); None plans over moves
-
-    @property
-    def outcomes(self) -> int:
-        """How many of a cell's successors matter. Staying put, the fifth, often does not."""
-        return NONE + (self.absorbing is not None or self.transitions is not None)
-
-    def backup(self, ahead: Floats, cells: slice = slice(None)) -> Floats:
-        """Eq 2 once: U for ``cells``, from that of their successors, (outcomes, cells, runs)."""
-        q = ahead[:NONE]
-        if self.transitions is not None:
-            q = np.einsum("ckor,ocr->kcr", self.transitions[cells], ahead)
-        value: Floats = np.maximum.reduce(q, axis=0)
-        if self.absorbing is not None:  # only doors can be worth less than nothing
-            value = np.maximum(np.where(self.absorbing[cells], ahead[NONE], value), 0)
-        value *= self.gamma
-        value += self.rewards[cells]
-        return value
-
-    def select(self, cells: Ints | slice, runs: Bools | slice) -> "Problem":
-        """Some of the problems, with their cells in another order."""
-        parts = {name: getattr(self, name) for name in ("rewards", "absorbing", "transitions")}
-        kept = {name: part[cells][..., runs] for name, part in parts.items() if part is not None}
-        return replace(self, **{name: np.ascontiguousarray(part) for name, part in kept.items()})
 
 
 def plan(problem: Problem, tolerance: float | None) -> Floats:
@@ -76,9 +38,10 @@ def solve_moves(problem: Problem) -> Floats:
     if absorbing is not None:
         value = np.where(absorbing[successors[:NONE]], 0, shuttle).max(axis=0)
         value = np.maximum(np.where(absorbing, rewards / (1 - gamma), value), 0)
-    worth = rewards + gamma * value
+    worth, backup = rewards + gamma * value, problem.backup(np.arange(len(rewards)))
     while True:
-        before, worth = worth, problem.backup(worth.take(successors, axis=0))
+        before, worth = worth, np.empty_like(worth)
+        backup(before.take(successors, axis=0), slice(None), worth)
         if (worth - before).max() < 1e-13 / (1 - gamma):
             return worth
 
@@ -88,7 +51,7 @@ def solve_keys(problem: Problem) -> Floats:
     assert problem.transitions is not None
     successors, (cells, runs) = problem.grid.successors, problem.rewards.shape
     leads_to = successors.T[:, :, None] == np.arange(cells)
-    chances, rewards = problem.transitions.transpose(3, 0, 1, 2), problem.rewards.T
+    chances, rewards = problem.transitions.transpose(3, 1, 2, 0), problem.rewards.T
     going = np.ones((runs, cells), dtype=bool)
     if problem.absorbing is not None:
         chances = np.where(problem.absorbing.T[..., None, None], np.eye(NONE + 1)[NONE], chances)
@@ -112,42 +75,50 @@ def sweep(problem: Problem, tolerance: float) -> Floats:
     gamma, (cells, runs) = problem.gamma, problem.rewards.shape
     usual = math.ceil(math.log(min(tolerance, 1)) / math.log(gamma)) + 1
     sweeps = min(usual, MAX_SWEEPS_AT_ONCE)
-    order, waves = wavefront(problem.grid, sweeps, problem.outcomes)
-    problem = problem.select(order, slice(None))
-    result, start, going = np.empty((cells, runs)), problem.rewards, np.arange(runs)
-    while True:
-        history = np.empty((sweeps + 1, cells, len(going)))
-        history[0], rows = start, history.reshape(-1, len(going))
+    order, rows, waves = wavefront(problem.grid, sweeps, problem.outcomes)
+    backup, history = problem.backup(order), np.empty((rows.size, runs))
+    last, result, going = problem.rewards, np.empty((cells, runs)), np.ones(runs, dtype=bool)
+    while going.any():
+        history[rows[0]] = last
         for these, sources, targets in waves:
-            rows[targets] = problem.backup(rows.take(sources, axis=0), these)
-        # Values only rise, and U rises by gamma times as much as V.
-        settled = (history[1:] - history[:-1]).max(axis=1) < gamma * tolerance
-        result[order[:, None], going] = history[settled.argmax(axis=0) + 1, :, range(len(going))].T
-        if not (again := ~settled.any(axis=0)).any():
-            return result
-        problem, going = problem.select(slice(None), again), going[again]
-        start = history[-1][:, again]
+            backup(history.take(sources, axis=0), these, history[targets])
+        # Values only rise, by less in each sweep, so look for the stopping point from the end.
+        last = after = history.take(rows[-1], axis=0)
+        unsettled = going
+        for k in reversed(range(sweeps)):
+            before = history.take(rows[k], axis=0)
+            settled = unsettled & ((after - before).max(axis=0) < gamma * tolerance)
+            if not settled.any():
+                break
+            np.copyto(result, after, where=settled)
+            after, going = before, going & ~settled
+    return result
 
 
 @lru_cache(maxsize=32)
 def wavefront(
     grid: Grid, sweeps: int, outcomes: int
-) -> tuple[Ints, list[tuple[slice, Ints, Ints]]]:
-    """A timetable that does in-place sweeps many cells at a time, with the same results.
+) -> tuple[Ints, Ints, list[tuple[slice, Ints, slice]]]:
+    """A timetable that does in-place sweeps many cells at a time, with the very same results.
 
     In sweep k a cell on the diagonal d = x + y needs diagonal d - 1 from sweep k, and diagonals
-    d and d + 1 from sweep k - 1. So its turn can come at time 2k + d, and each sweep follows two
-    diagonals behind the last. Returns an order of the cells that makes every wave a slice, and
-    for each wave that slice and the rows of a (sweep, cell) history to read and to write.
+    d and d + 1 from sweep k - 1. So its turn can come at time 2k + d, and all the cells due at
+    one time, a *wave*, update together. Values are stored in a history, in order of their time.
+
+    Returns an order of the cells that makes each wave a slice; the history's row for each
+    (sweep, cell); and for each wave its slice of cells, the rows to read and the rows to write.
     """
-    diagonal = grid.xy.sum(axis=1)
+    diagonal, successors = grid.xy.sum(axis=1), grid.successors[:outcomes]
     order = np.lexsort((diagonal, diagonal % 2))
-    diagonal, successors = diagonal[order], order.argsort()[grid.successors[:outcomes, order]]
-    waves = []
+    rows = np.tile(np.arange(grid.cells), (sweeps + 1, 1))
+    waves, filled = [], grid.cells
     for time in range(2, 2 * sweeps + diagonal.max() + 1):
-        k, odd = np.divmod(time - diagonal, 2)
+        k, odd = np.divmod(time - diagonal[order], 2)
         due = np.flatnonzero((odd == 0) & (k >= 1) & (k <= sweeps))
-        stale = diagonal[successors[:, due]] >= diagonal[due]
-        sources = (k[due] - stale) * grid.cells + successors[:, due]
-        waves.append((slice(due[0], due[-1] + 1), sources, k[due] * grid.cells + due))
-    return order, waves
+        k, cell = k[due], order[due]
+        not_yet = diagonal[successors[:, cell]] >= diagonal[cell]
+        sources = rows[k - not_yet, successors[:, cell]]
+        rows[k, cell] = filled + np.arange(len(due))
+        waves.append((slice(due[0], due[-1] + 1), sources, slice(filled, filled + len(due))))
+        filled += len(due)
+    return order, rows, waves

@@ -64,8 +64,8 @@ class SimulatedWorld:
         self.task, self.max_steps = task, max_steps
         self.contexts, self.starts, self.doors = lay_out(task, streams(seed, numbers, 0))
         self.rngs = streams(seed, numbers, 1)
-        self.dice = np.empty((len(numbers), ROLLS_AT_ONCE, len(DICE)))
-        self.clock = 0  # all runs step together
+        self.dice = np.stack([rng.random((ROLLS_AT_ONCE, len(DICE))) for rng in self.rngs])
+        self.clock = np.zeros(len(numbers), dtype=int)  # steps taken
         self.stage = np.zeros(len(numbers), dtype=int)  # how far along its layout each run is
         self.cell = np.zeros(len(numbers), dtype=int)
         self.starting = np.ones(len(numbers), dtype=bool)
@@ -76,19 +76,18 @@ class SimulatedWorld:
 
     def situation(self) -> Situation:
         runs = np.flatnonzero(~self.finished & (self.clock < self.max_steps))
-        if self.clock % ROLLS_AT_ONCE == 0:
-            for run in runs:
-                self.rngs[run].random(out=self.dice[run])
         at, starting = (runs, self.stage[runs]), self.starting[runs]
         cell = np.where(starting, self.starts[at], self.cell[runs])
-        dice = self.dice[runs, self.clock % ROLLS_AT_ONCE]
+        dice = self.dice[runs, self.clock[runs] % ROLLS_AT_ONCE]
         return Situation(runs, self.contexts[at], cell, self.doors[at], starting, dice)
 
     def respond(self, now: Situation, p_keys: Floats) -> Step:
         assert now.dice is not None
         step = press(self.task, now, draw(p_keys, now.dice[:, DICE.index("key")]))
         ended = ends_trial(step)
-        self.clock += 1
+        self.clock[now.runs] += 1
+        for run in now.runs[self.clock[now.runs] % ROLLS_AT_ONCE == 0]:
+            self.rngs[run].random(out=self.dice[run])
         self.cell[now.runs], self.starting[now.runs] = step.next_cell, ended
         self.stage[now.runs] += ended
         if self.task.schedule == "rooms":

@@ -33,9 +33,10 @@ class Batch:
         """The runs, trials and steps tables. ``report`` hears how many runs' worth is done."""
         world = SimulatedWorld(self.task, self.numbers, self.seed, self.max_steps)
         log = Log(world, new_learner(self.task, self.agent, len(self.numbers)))
-        for step in play(world, log.learner, log.note_step if self.record_steps else None):
+        steps = play(world, log.learner, log.note_step if self.record_steps else None)
+        for tick, step in enumerate(steps):
             log.note_trials(step)
-            if report is not None and world.clock % STEPS_PER_REPORT == 0:
+            if report is not None and tick % STEPS_PER_REPORT == 0:
                 report(world.stage.sum() / self.task.trials)
         tables = {"runs": log.runs(), "trials": log.trials()}
         if self.record_steps:
@@ -67,7 +68,7 @@ class Log:
 
     def note_trials(self, step: Step) -> None:
         ended = ends_trial(step)
-        over: Bools = ended | (self.world.clock == self.world.max_steps)
+        over: Bools = ended | (self.world.clock[step.runs] == self.world.max_steps)
         if not over.any():
             return
         runs = step.runs[over]
@@ -75,7 +76,7 @@ class Log:
             "run": runs,
             "trial": self.trial[runs],
             "stage": self.stage[runs],
-            "steps": self.world.clock - self.clock[runs],
+            "steps": self.world.clock[runs] - self.clock[runs],
             "reward": step.reward[over],
             "finished": ended[over],
             "door": step.door[over],
@@ -84,7 +85,7 @@ class Log:
             record["p_joint"] = self.learner.p_joint(runs)
         self.trial_records.append(record)
         self.trial[runs] += 1
-        self.clock[runs], self.stage[runs] = self.world.clock, self.world.stage[runs]
+        self.clock[runs], self.stage[runs] = self.world.clock[runs], self.world.stage[runs]
 
     def runs(self) -> Columns:
         return {

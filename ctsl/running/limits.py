@@ -34,7 +34,7 @@ def bytes_per_run(task: Task, agent: AnyAgent) -> float:
     if not isinstance(agent, MetaAgent) and agent.clustering == "flat":
         partitions, clusters = 1, contexts
     beliefs = strategies * (clusters * (table + 2 * contexts) + 16 * partitions * contexts)
-    planning = 16 * cells * MAX_SWEEPS_AT_ONCE + 8 * table
+    planning = 8 * cells * (MAX_SWEEPS_AT_ONCE + 20) + 8 * table
     if agent.learns == "transitions" and agent.tolerance is None:
         planning += 32 * cells**2
     return beliefs + planning + 200 * task.trials

@@ -40,17 +40,18 @@ class RecordedWorld:
     """Shows a batch of recorded runs to an agent, and presses the recorded keys for it."""
 
     def __init__(self, recording: Recording, rows: Sequence[Ints]) -> None:
-        self.recording, self.clock = recording, 0
-        self.lengths = np.array([len(run) for run in rows])
-        self.script, self.firsts = np.concatenate(rows), self.lengths.cumsum() - self.lengths
+        self.recording, self.script = recording, np.concatenate(rows)
+        lengths = np.array([len(run) for run in rows])
+        self.next, self.end = lengths.cumsum() - lengths, lengths.cumsum()
+        self.rows = self.script[:0]  # those of the latest step
 
     def situation(self) -> Situation:
-        runs = np.flatnonzero(self.lengths > self.clock)
-        self.rows = self.script[self.firsts[runs] + self.clock]
-        return self.recording.before.select(self.rows)._replace(runs=runs)
+        runs = np.flatnonzero(self.next < self.end)
+        return self.recording.before.select(self.script[self.next[runs]])._replace(runs=runs)
 
     def respond(self, now: Situation, p_keys: Floats) -> Step:
-        self.clock += 1
+        self.rows = self.script[self.next[now.runs]]
+        self.next[now.runs] += 1
         return press(self.recording.task, now, self.recording.key[self.rows])
 
 
