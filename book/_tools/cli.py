@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -42,7 +43,7 @@ if __name__ == "__main__":
     try:
         dispatch(Book(Path.cwd()), *sys.argv[1:])
     except BuildError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(re.sub(r"\x1b\[[\d;]*m", "", f"Error: {error}"))  # without colour codes
     except KeyboardInterrupt:
         print("\nInterrupted. The chapters that had finished are kept.", flush=True)
         os._exit(130)  # without waiting for running chapters; a kernel ends when its parent does

@@ -35,8 +35,9 @@ def plain(
 ) -> NotebookNode:
     """A notebook for Jupyter. Its links to pages that are not ``beside`` it are redirected."""
     notebook = job.prepared()
-    title, *cells = _exercises(notebook.cells, edition)
-    notebook.cells = [title, _installation(address), *cells]
+    title, _, notebook.cells[0].source = notebook.cells[0].source.partition("\n")
+    cells = [cell for cell in _exercises(notebook.cells, edition) if cell.source]
+    notebook.cells = [new_markdown_cell(title, id="title"), _installation(address), *cells]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = relink(cell.source, job.book.chapters[job.name], address, beside)

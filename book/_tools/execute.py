@@ -116,7 +116,7 @@ def _execute(job: Job) -> float:
             extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
         )
     except papermill.PapermillExecutionError as error:
-        trace = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error.traceback))
+        trace = "\n".join(error.traceback)
         raise BuildError(f"cell {error.cell_index + 1} failed\n{trace}") from error
     except RuntimeError as error:  # the kernel died, for instance for want of memory
         raise BuildError(str(error)) from error

@@ -60,6 +60,9 @@ class Book:
             notebook = nbformat.read(self.root / self.chapters[name], as_version=4)
         except (ValueError, nbformat.ValidationError) as error:
             raise BuildError(f"{self.chapters[name]} is not a valid notebook: {error}") from error
+        first = notebook.cells[0] if notebook.cells else {}
+        if first.get("cell_type") != "markdown" or not first["source"].startswith("# "):
+            raise BuildError(f"{self.chapters[name]} must open with a Markdown line: # Title")
         for cell in notebook.cells:
             cell.metadata = NotebookNode(tags=tags(cell))
             if cell.cell_type == "code":

@@ -1,7 +1,6 @@
 """Stage the pages in _build/src, and let Jupyter Book turn them into _build/html."""
 
 import html
-import importlib
 import platform
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path, PurePosixPath
 
-from . import address, editions, pages, parameters
+from . import address, editions, pages, parameters, verdicts, widgets
 from .execute import Job
 from .project import Book, BuildError, contents, digest, write
 
@@ -73,10 +72,9 @@ def stage(
         page = book.chapters[job.name]
         write(source / "_extra/_sources" / page, editions.plain(job, "download", where))
         notebook = job.result() if job.done else job.prepared()
-        if (Path(__file__).parent / "widgets.py").exists():
-            importlib.import_module("book._tools.widgets").expand(notebook)
+        widgets.expand(notebook)
         pages.extract_figures(notebook, page, source)
-        header = _buttons(job, page, where) + _label(job, quick=quick)
+        header = _buttons(job, page, where) + _label(job, jobs, quick=quick)
         write(source / page, pages.render(notebook, header=header))
 
 
@@ -89,21 +87,24 @@ def _buttons(job: Job, page: PurePosixPath, where: address.Address | None) -> st
     return f'<div class="launch">{" ".join(links)}</div>'
 
 
-def _label(job: Job, *, quick: bool) -> str:
-    """A notice on every page that does not show the results at the default parameters."""
+def _label(job: Job, jobs: Sequence[Job], *, quick: bool) -> str:
+    """A notice on every page that may not show the results at the default parameters."""
     values = ", ".join(f"<code>{html.escape(f'{k} = {v!r}')}</code>" for k, v in job.values.items())
-    restore = "A plain <code>make book</code> restores the defaults."
+    altered = [j.name for j in jobs if j.values and j.name in verdicts.sources(job.book)]
     if not job.done:
-        text = "<b>Not run yet.</b> <code>make book</code> adds this page's results and figures."
+        text = "<b>Not run yet.</b> This page has its text and code, but no results."
     elif job.values and job.values != parameters.overrides(job.source, quick=True):
-        text = f"<b>Your parameters.</b> This page was run with {values}. {restore}"
+        text = f"<b>Your parameters.</b> This page was run with {values}."
     elif job.values:
-        text = f"<b>Quick profile.</b> This is a rough run, with {values}. {restore}"
+        text = f"<b>Quick profile.</b> This is a rough run, with {values}."
     elif quick:
-        text = f"<b>Quick profile.</b> Other chapters of this build ran at reduced sizes. {restore}"
+        text = "<b>Quick profile.</b> Other chapters of this build ran at reduced sizes."
+    elif job.name == verdicts.PAGE and altered:
+        text = f"<b>Other parameters.</b> These chapters changed theirs: {', '.join(altered)}."
     else:
         return ""
-    return f'<div class="build-label" role="note">{text}</div>'
+    remedy = "A plain <code>make book</code> gives the results at the defaults."
+    return f'<div class="build-label" role="note">{text} {remedy}</div>'
 
 
 def _footer() -> str:

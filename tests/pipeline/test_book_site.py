@@ -25,6 +25,7 @@ def test_a_chapter_with_other_values_then_the_book_then_nothing(toy, capsys, mon
     assert "book/paper/sim.html" in capsys.readouterr().out
     staged = toy.read("_build/staged/book/paper/sim.ipynb")
     assert all(words in staged for words in ("Your parameters", "**7** runs", "Seed 3"))
+    assert "Other parameters" in toy.read("_build/staged/book/replication/verdicts.ipynb")
     assert "Not run yet" in toy.read("_build/staged/book/other.ipynb")
 
     commands.build(toy.book)
