@@ -8,6 +8,8 @@ import matplotlib.pyplot as plt
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from ctsl.engine import checks
+
 __all__ = ["say", "show"]
 
 # A figure is drawn with more pixels than it takes up on the page, so that it stays sharp.
@@ -25,8 +27,7 @@ def show(figure: Figure, *, caption: str, alt: str) -> None:
 
     ``alt`` is plain text that states the finding for a reader who cannot see the figure.
     """
-    if not isinstance(figure, Figure):
-        raise TypeError(f"figure must be a matplotlib Figure, not {type(figure).__name__}")
+    checks.instance("figure", figure, Figure)
     _require_text("caption", caption)
     _require_text("alt", alt)
     png = io.BytesIO()
@@ -42,7 +43,5 @@ def show(figure: Figure, *, caption: str, alt: str) -> None:
 
 
 def _require_text(name: str, value: object) -> None:
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be text, not {type(value).__name__}")
-    if not value.strip():
-        raise ValueError(f"{name} must be text that is not empty")
+    if not checks.instance(name, value, str).strip():
+        raise checks.refusal(name, "text that is not empty", value)

@@ -27,13 +27,15 @@ def steps_by_visit(results: Results, *, ax: Axes | None = None) -> Figure:
     a new figure.
     """
     per_run = curves.steps_by_visit(results)
-    return _curves(results, per_run, ax, xlabel="Visit to the context", ylabel="Steps per trial")
+    return draw_curves(
+        results, per_run, ax, xlabel="Visit to the context", ylabel="Steps per trial"
+    )
 
 
 def cumulative_steps(results: Results, *, ax: Axes | None = None) -> Figure:
     """Mean steps taken so far against the number of trials done (S1 Fig, left)."""
     per_run = curves.cumulative_steps(results)
-    return _curves(results, per_run, ax, xlabel="Trials done", ylabel="Steps so far")
+    return draw_curves(results, per_run, ax, xlabel="Trials done", ylabel="Steps so far")
 
 
 def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
@@ -48,7 +50,8 @@ def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
             violin["bodies"][0].set(color=look.color, alpha=0.35)
         ax.errorbar(x, means[name], errors[name], color=look.color, marker=look.marker, capsize=6)
     labels = [look.label for look in looks.values()]
-    slant = {"rotation": 30, "ha": "right"} if len(labels) * max(map(len, labels)) > 36 else {}
+    crowded = len(labels) * max(map(len, labels)) > 36
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if crowded else {}
     ax.set_xticks(range(len(looks)), labels, parse_math=False, **slant)
     ax.set(xlim=(-0.6, len(looks) - 0.4), ylabel="Total steps in a run")
     _flag_unfinished(ax, results)
@@ -63,8 +66,8 @@ def kl_curves(results: Results) -> Figure:
     """
     rewards, mappings = curves.kl_reward(results), curves.kl_mapping(results)
     figure, (left, right) = style.figure(1, 2)
-    _curves(results, rewards, left, xlabel="Visit to the context", ylabel="Reward KL (bits)")
-    _curves(results, mappings, right, xlabel="Steps taken in the context")
+    draw_curves(results, rewards, left, xlabel="Visit to the context", ylabel="Reward KL (bits)")
+    draw_curves(results, mappings, right, xlabel="Steps taken in the context")
     right.set_ylabel("Mapping KL (bits)")
     return figure
 
@@ -79,7 +82,7 @@ def learning(results: Results, *, cumulative: bool = False) -> Figure:
     return figure
 
 
-def _curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labels: str) -> Figure:
+def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labels: str) -> Figure:
     """A line for each agent's column of ``per_run``, whose index is (x, run)."""
     figure, ax = _axes(ax)
     looks = {name: look for name, look in _looks(results).items() if name in per_run}

@@ -176,5 +176,4 @@ def _short(name: object, most: int) -> str:
 
 def _badge(ax: Axes, x: float, y: float, text: str, colour: str, **options: Any) -> None:
     box = {"boxstyle": "round,pad=0.25", "facecolor": colour, "edgecolor": style.GREY}
-    options = {"ha": "center", "va": "center", "fontsize": 9} | options
-    ax.text(x, y, text, bbox=box, parse_math=False, **options)
+    ax.text(x, y, text, ha="center", va="center", size=9, bbox=box, parse_math=False).set(**options)

@@ -1,0 +1,27 @@
+"""Checks for the chapter on Simulation 2."""
+
+from collections import Counter
+from typing import Any
+
+from ctsl.engine.task import Task
+from ctsl.exercises import close, require
+from ctsl.paper.studies import study
+
+__all__ = ["one_bit"]
+
+
+def one_bit(answer: Any) -> str:
+    """``answer`` is a task with Simulation 2's goals and mappings, re-paired to share one bit."""
+    require(isinstance(answer, Task), "Pass a Task, made as Task([Context(...), ...]).")
+    original, contexts = study("sim2").task.contexts, answer.contexts
+    require(len(contexts) == len(original), f"The task needs 8 contexts, not {len(contexts)}.")
+    for part in ("goal", "mapping"):
+        used, wanted = (Counter(getattr(c, part) for c in some) for some in (contexts, original))
+        require(used == wanted, f"Use each of Simulation 2's four {part}s exactly twice.")
+    mistakes = {
+        "Each mapping still has only one goal.": 2,
+        "Some mappings still have only one goal.": 1.5,
+    }
+    what = "Your task's mutual information, in bits,"
+    close(answer.mutual_information, 1, what=what, mistakes=mistakes)
+    return "A mapping now rules out half of the goals, but no pairing comes up twice."

@@ -1,0 +1,189 @@
+"""The paper's claims about the meta-agents (Fig 6, Eqs 16-22), and which survive the corrigendum."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from ctsl.analysis import claims, stats
+from ctsl.analysis.claims import Claim, Claims
+from ctsl.paper import sensitivity
+from ctsl.paper.arbitration import FIXED, SIMULATIONS, Outcomes, p_joint, regrets, totals
+from ctsl.paper.studies import READINGS
+
+__all__ = ["compare", "survival"]
+
+RUNS = 150
+PAPER = {"runs": RUNS, "visits": 4, "alpha": 1, "prior": 0.5, "rate": 0.2}
+NAMES = {"meta": "Bayesian", "rl_meta": "RL"}
+BETTER_WORSE = {"sim1": ("independent", "joint"), "sim2": ("joint", "independent")}
+
+# The mean and SD of total steps: in the paper, and in the authors' notebook after the corrigendum.
+THEIRS = {
+    "published": {
+        ("sim1", "meta"): (235.2, 35.3),
+        ("sim1", "rl_meta"): (237.2, 41.2),
+        ("sim2", "meta"): (417.5, 42.0),
+        ("sim2", "rl_meta"): (418.7, 45.9),
+    },
+    "corrected": {
+        ("sim1", "meta"): (217.0, 25.3),
+        ("sim1", "rl_meta"): (249.4, 30.5),
+        ("sim2", "meta"): (385.7, 25.5),
+        ("sim2", "rl_meta"): (403.0, 29.7),
+    },
+}
+ALIKE = {"sim1": "p < 0.65", "sim2": "p < 0.81"}
+# Eq 22's slope, its standard error in the authors' notebook, and the bound on its p-value.
+SLOPES = {"sim1": ("3.3", 1.1, 0.003), "sim2": ("9.4", 0.7, 5e-41)}
+
+STEPS, REGRESSION = "Meta-agent, Fig 6B-C", "Meta-agent, Eq 22"
+SAME_DICE = (
+    "The test is unpaired, like the paper's. But our agents share their dice, so with the "
+    "authors' settings both rules draw the same actor and take exactly the same steps."
+)
+
+
+def compare(outcomes: Outcomes, priors: pd.DataFrame) -> Claims:
+    """All the claims. ``priors`` is a sweep of the ``text`` meta-agent that includes 0, 0.5, 1."""
+    pairs = zip(_statements(outcomes, "published"), _statements(outcomes, "text"), strict=True)
+    statements = [replace(published, text=text.ours) for published, text in pairs]
+    return Claims([*_numbers(outcomes), *statements, *_slopes(outcomes), *_prior(outcomes, priors)])
+
+
+def survival(outcomes: Outcomes) -> pd.DataFrame:
+    """Whether each comparative statement (a row) holds under each reading (a column)."""
+    return pd.DataFrame(
+        {
+            reading: {c.statement: c.ours and c.ours.holds for c in _statements(outcomes, reading)}
+            for reading in READINGS
+        }
+    )
+
+
+def _numbers(outcomes: Outcomes) -> Iterator[Claim]:
+    published, text = totals(outcomes, "published"), totals(outcomes, "text")
+    for (sim, agent), (mean, sd) in THEIRS["published"].items():
+        whose = f"the {NAMES[agent]} meta-agent's total steps in {SIMULATIONS[sim]}."
+        samples = {"ours": published[sim][agent], "text": text[sim][agent]}
+        about = f"meta.mean.{sim}.{agent}", STEPS, f"The mean of {whose}"
+        yield claims.mean(*about, printed=(mean, sd, RUNS), **samples)
+        about = f"meta.sd.{sim}.{agent}", STEPS, f"The SD of {whose}"
+        yield claims.sd(*about, printed=(sd, RUNS), **samples)
+
+
+def _statements(outcomes: Outcomes, reading: str) -> Iterator[Claim]:
+    """The comparative statements, judged under one reading."""
+    steps = totals(outcomes, reading)
+    yield claims.ordering(
+        "meta.closer.sim1",
+        "Meta-agent, Fig 6B",
+        "In Simulation 1 the Bayesian meta-agent is closer to independent than to joint.",
+        printed="235.2, between 205.2 and 267.5",
+        ours=(steps["sim1"]["meta"], steps["sim1"][FIXED].mean(axis=1)),
+        note="We compare it with the midpoint of the two. The printed mean is itself only 1.2 "
+        "steps from that midpoint, with a standard error of about 3.",
+    )
+    for sim in SIMULATIONS:
+        yield from _ranks(sim, steps[sim])
+    yield from _weights(outcomes, reading)
+    worst = regrets(outcomes, reading).max(axis=1)
+    yield claims.condition(
+        "meta.minimax",
+        STEPS,
+        "The Bayesian meta-agent has a better worst case than either fixed agent.",
+        printed="similar to a minimax rule",
+        criterion="its larger regret in the two simulations is below each fixed agent's",
+        ours=(
+            worst["meta"] < worst[FIXED].min(),
+            "{meta:.0f} steps, against {independent:.0f} and {joint:.0f}".format(**worst),
+        ),
+        note="Regret is the mean of the steps beyond those of the better fixed agent.",
+    )
+
+
+def _ranks(sim: str, steps: pd.DataFrame) -> Iterator[Claim]:
+    better, worse = BETTER_WORSE[sim]
+    for agent, name in NAMES.items():
+        who = f"In {SIMULATIONS[sim]} the {name} meta-agent"
+        about = f"meta.beats_worse.{sim}.{agent}", STEPS, f"{who} beats the {worse} agent."
+        yield claims.ordering(*about, ours=(steps[agent], steps[worse]))
+        about = f"meta.trails_better.{sim}.{agent}", STEPS, f"{who} trails the {better} agent."
+        yield claims.ordering(*about, ours=(steps[better], steps[agent]))
+    yield claims.no_difference(
+        f"meta.rules_alike.{sim}",
+        "Meta-agent, Eqs 20-21",
+        f"In {SIMULATIONS[sim]} the two rules' total steps cannot be told apart.",
+        printed=ALIKE[sim],
+        ours=(steps["meta"], steps["rl_meta"]),
+        note=SAME_DICE,
+    )
+
+
+def _weights(outcomes: Outcomes, reading: str) -> Iterator[Claim]:
+    ends = {}
+    for sim, panel in zip(SIMULATIONS, "DE", strict=True):
+        better, p = BETTER_WORSE[sim][0], p_joint(outcomes[sim, reading], "meta")
+        rise = p.iloc[:, -1] - p.iloc[:, 0]
+        ends[sim] = p_joint(outcomes[sim, reading], "rl_meta").iloc[:, -1].mean()
+        yield claims.ordering(
+            f"meta.learns.{sim}",
+            f"Meta-agent, Fig 6{panel}",
+            f"In {SIMULATIONS[sim]} the Bayesian meta-agent comes to favour the {better} agent.",
+            printed="more likely over time",
+            ours=stats.mean(rise if better == "joint" else -rise),
+            note="This is the change in its probability from the first trial to the last. With "
+            "the authors' settings that probability is kept but not acted on.",
+        )
+    yield claims.condition(
+        "meta.rl_similar",
+        "Meta-agent, Eqs 20-21",
+        "The RL rule shows the same pattern, coming to favour the better agent in each simulation.",
+        printed="qualitatively similar",
+        criterion="its mean Pr(joint) ends below 0.5 in Simulation 1 and above it in Simulation 2",
+        ours=(ends["sim1"] < 0.5 < ends["sim2"], "{sim1:.2f} and {sim2:.2f}".format(**ends)),
+        note="The paper supports this with total steps alone. The test of Pr(joint) is ours.",
+    )
+
+
+def _slopes(outcomes: Outcomes) -> Iterator[Claim]:
+    note = "The authors' settings include their way of computing the entropy."
+    for sim, (printed, se, bound) in SLOPES.items():
+        theirs, ours = (sensitivity.points(outcomes[sim, r]) for r in ("published", "text"))
+        slope = sensitivity.regression(theirs["authors"], theirs["p_joint"]).slope
+        text = sensitivity.regression(ours["printed"], ours["p_joint"]).slope
+        what = f"slope of Pr(joint) on mutual information in {SIMULATIONS[sim]}"
+        about = f"meta.slope.{sim}", REGRESSION, f"The {what}."
+        yield claims.estimate(
+            *about, printed=printed, printed_se=se, ours=slope, text=text, note=note
+        )
+        about = f"meta.slope_positive.{sim}", REGRESSION, f"The {what} is positive."
+        yield claims.p_below(*about, printed=bound, ours=slope, text=text)
+
+
+def _prior(outcomes: Outcomes, priors: pd.DataFrame) -> Iterator[Claim]:
+    steps = priors.pivot_table("steps", "run", ["task", "prior"])
+    fixed = totals(outcomes, "text")
+    same = [
+        (steps[sim][prior] - fixed[sim][agent]).dropna() == 0
+        for sim in SIMULATIONS
+        for prior, agent in enumerate(FIXED)
+    ]
+    note = "Run with the text's settings, under which the prior is updated and acted on."
+    yield claims.condition(
+        "meta.special_cases",
+        "Meta-agent, Eq 19",
+        "With a prior of 1 on either strategy, the meta-agent is that fixed agent.",
+        printed="special cases",
+        criterion="the same steps in every run",
+        ours=(pd.concat(same).all(), f"{pd.concat(same).sum()} of {sum(map(len, same))} runs"),
+        note=note,
+    )
+    yield claims.ordering(
+        "meta.prior_helps",
+        "Meta-agent, Eq 19",
+        "Another prior can beat the uniform one on a given task.",
+        printed="may give a better strategy",
+        ours=stats.difference(steps["sim1"][0.5], steps["sim1"][0], paired=True),
+        note=f"Steps saved in Simulation 1 by a prior of 0 on joint, run by run. {note}",
+    )

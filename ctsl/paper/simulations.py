@@ -1,0 +1,95 @@
+"""What the chapters on Simulations 1 and 2 share."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache
+
+import pandas as pd
+
+from ctsl.analysis import claims, curves, stats
+from ctsl.engine.task import Task
+from ctsl.paper.comparisons import RUNS, Printed, Readings, mean_claims
+from ctsl.running.results import Results
+
+PAPER = {"runs": RUNS, "alpha": 1, "beta": 5, "gamma": 0.75}
+EARLY = 12  # how many steps of a first visit `borrowing` follows
+
+
+def borrowing(results: Results) -> dict[str, pd.DataFrame]:
+    """How often a new context shares a reward cluster with the "right" goal, or only a "wrong" one.
+
+    The curves are percentages of first visits, against the steps taken in them. A run's first
+    context has nothing to borrow and is left out. A visit that has ended keeps its last value.
+    """
+    trial = ["agent", "run", "trial"]
+    first = results.trials.query("visit == 1 and trial > 0 and agent != 'flat'")[trial]
+    steps = results.steps[[*trial, "context", "reward_cluster"]].merge(first)
+    steps["step"] = steps.groupby(trial).cumcount()
+    wanted = first.merge(pd.Series(range(EARLY + 1), name="step"), how="cross")
+    steps = wanted.merge(steps, how="left").ffill()
+    lent = pd.Series(map(_lender(results.task), steps["context"], steps["reward_cluster"]))
+    return {
+        goal: curves.pool(steps.assign(share=100 * (lent == goal)), "share", by="step")
+        for goal in ("right", "wrong")
+    }
+
+
+def _lender(task: Task) -> Callable[[float, str], str]:
+    """A function that says what goal the rest of a context's cluster, such as "0+2", lends it."""
+
+    @cache
+    def lent(context: float, cluster: str) -> str:
+        others = {task.goals[int(other)] for other in cluster.split("+") if int(other) != context}
+        return "right" if task.goals[int(context)] in others else "wrong" if others else "none"
+
+    return lent
+
+
+def shifts(published: pd.DataFrame, text: pd.DataFrame) -> str:
+    """How each agent's mean total steps change from one reading to the other, as a sentence."""
+    changes = ", ".join(
+        f"{agent} {stats.difference(text[agent], published[agent], paired=True):+z.0f}"
+        for agent in text
+    )
+    return f"Going from `published` to `text` changes the mean total steps by: {changes}."
+
+
+def design_claim(
+    *about: str, task: Task, kinds: int, repeats: int, trials: int, bits: float
+) -> claims.Claim:
+    """The claim that a task is the one described: its parts, their pairings and its length."""
+    pairs = Counter((context.goal, context.mapping) for context in task.contexts)
+    goals, mappings = (len(set(part)) for part in zip(*pairs, strict=True))
+    ours = (goals, mappings, max(pairs.values()), task.trials, round(task.mutual_information, 9))
+    printed = (kinds, kinds, repeats, trials, bits)
+    form = "{} goals, {} mappings, each pair used {}×, {} trials, I = {:g}"
+    return claims.condition(
+        *about,
+        printed=form.format(*printed),
+        criterion="the counts are equal, and so is the mutual information I, in bits, that the "
+        "description implies",
+        ours=(ours == printed, form.format(*ours)),
+    )
+
+
+def total_claims(study: str, where: str, printed: Printed, totals: Readings) -> list[claims.Claim]:
+    """A claim for each printed mean and each printed SD."""
+    ours, text = totals
+    return mean_claims(study, where, printed, totals) + [
+        claims.sd(
+            f"{study}.sd.{agent}",
+            where,
+            f"The {agent} agent's total steps have an SD of {sd:.1f}.",
+            printed=(sd, RUNS),
+            ours=ours[agent],
+            text=text[agent],
+        )
+        for agent, (_, sd) in printed.items()
+    ]
+
+
+def judged(
+    found: list[claims.Claim], results: Results, settings: Mapping[str, float]
+) -> claims.Claims:
+    """The claims, without verdicts if the runs or ``settings`` were not the paper's."""
+    return claims.Claims(found).under({"runs": results.runs["run"].nunique(), **settings}, PAPER)

@@ -1,0 +1,68 @@
+"""Figures for the chapter on the Chinese restaurant process."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from ctsl.engine import crp
+from ctsl.engine.arrays import Ints
+from ctsl.plots import style
+
+__all__ = ["braces", "cluster_counts", "tree"]
+
+NODE = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": style.GREY}
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
+
+
+def braces(partition: Sequence[int]) -> str:
+    """A partition as text: (0, 1, 0) is "{0, 2} {1}"."""
+    clusters = (np.flatnonzero(np.equal(partition, k)) for k in dict.fromkeys(partition))
+    return " ".join("{" + ", ".join(map(str, members)) + "}" for members in clusters)
+
+
+def tree(alpha: float) -> Figure:
+    """How the five partitions of three contexts arise, with Eq 5 on each branch."""
+    figure, ax = style.figure(height=2.9)
+    leaves = crp.partitions(3)
+
+    def place(partition: tuple[int, ...]) -> tuple[int, float]:
+        below = [i for i, leaf in enumerate(leaves) if leaf[: len(partition)] == partition]
+        return len(partition) - 1, float(np.mean(below))
+
+    for partition in [(0,), *crp.partitions(2), *leaves]:
+        ax.text(*place(partition), braces(partition), bbox=NODE, **CENTRED)
+        if parent := partition[:-1]:
+            ends = np.array([place(parent), place(partition)])
+            chance = crp.predictive(np.bincount(parent).tolist(), alpha)[partition[-1]]
+            ax.plot(*ends.T, color=style.GREY, linewidth=1.2)
+            x, y = ends.mean(axis=0)
+            ax.text(x, y, f"{chance:.2f}", backgroundcolor="white", **CENTRED)
+    for y, leaf in enumerate(leaves):
+        ax.text(2.6, y, f"{crp.prior(leaf, alpha):.3f}", weight="bold", **CENTRED)
+    titles = {0: "Context 0 arrives", 1: "then context 1", 2: "then context 2", 2.6: "Prior"}
+    for x, title in titles.items():
+        ax.text(x, -0.9, title, **CENTRED)
+    ax.set(xlim=(-0.35, 2.8), ylim=(4.4, -1.2))
+    ax.set_axis_off()
+    return figure
+
+
+def cluster_counts(draws: Mapping[float, Ints]) -> Figure:
+    """Clusters against contexts, from partitions of shape (draws, contexts) for each alpha."""
+    figure, ax = style.figure()
+    looks = [(style.GREEN, "s", ":"), (style.INK, "o", "-"), (style.PURPLE, "D", "--")]
+    for (alpha, partitions), look in zip(draws.items(), looks, strict=True):
+        clusters = np.maximum.accumulate(partitions, axis=1) + 1
+        contexts = np.arange(clusters.shape[1]) + 1
+        low, high = np.percentile(clusters, [10, 90], axis=0)
+        drawn = style.Look(f"α = {alpha:g}", *look)
+        every = max(1, len(contexts) // 10)
+        style.line(ax, contexts, clusters.mean(axis=0), (low, high), agent=drawn, markevery=every)
+    ax.set(xlabel="Contexts met", ylabel="Clusters", ylim=(0, None))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    ax.legend(frameon=False, reverse=True, loc="upper left")
+    return figure
