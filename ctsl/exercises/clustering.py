@@ -18,7 +18,7 @@ def joint_posterior(answer: Any) -> str:
     mistaken = {
         "You left out the prior.": rewards * mappings,
         "You multiplied two posteriors, which counts the prior twice.": product * prior,
-        "One partition has to explain both: multiply the likelihoods.": prior * (rewards + mappings),
+        "Multiply the likelihoods: a partition must explain both.": prior * (rewards + mappings),
         "You left out the mappings.": prior * rewards,
         "You left out the rewards.": prior * mappings,
     }

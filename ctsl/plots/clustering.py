@@ -32,7 +32,7 @@ GRAPHS: dict[str, Graph] = {
         "1": (1, 2, "white", ["φ₁ and R₁"]),
         "2": (2, 2, "white", ["φ₂ and R₂"]),
         "φ₁ and R₁": (0.5, 1, "0.9", ["π₁"]),
-        "φ₂ and R₂": (1.75, 1, "0.9", ["π₂"]),
+        "φ₂ and R₂": (1.5, 1, "0.9", ["π₂"]),
     },
 }
 BELIEFS = {
@@ -51,10 +51,10 @@ def schematic(task: Task) -> Figure:
     top[0].set_yticks([2, 1, 0], ["Contexts", "Clusters", "Policies"])
     first = task.contexts[0]
     draw_keys(keys, [first.mapping])
-    keys.set(aspect=1.3, anchor="N")
-    keys.set_title("A mapping, φ₁: the move for each key", fontsize=10)
+    keys.set(aspect=1.3)
+    keys.set_title("A mapping, φ₁, by key", fontsize=10)
     draw_grid(floor, task.grid, marks={tuple(task.grid.xy[task.goals[0]]): "1"})
-    floor.set_title("A reward function, R₁: 1 at the goal, or else 0", fontsize=10)
+    floor.set_title("A reward function, R₁", fontsize=10)
     return figure
 
 
@@ -81,8 +81,8 @@ def _draw_graph(ax: Axes, graph: Graph) -> None:
     }
     for name, (x, y, _, targets) in graph.items():
         for target in targets:
-            ends = {"patchA": boxes[name].get_bbox_patch(), "patchB": boxes[target].get_bbox_patch()}
-            arrow = {"arrowstyle": "-|>", "color": style.GREY, **ends}
+            start, end = (boxes[node].get_bbox_patch() for node in (name, target))
+            arrow = {"arrowstyle": "-|>", "color": style.GREY, "patchA": start, "patchB": end}
             ax.annotate("", graph[target][:2], (x, y), arrowprops=arrow).set_in_layout(False)
     ax.set(xlim=(-0.35, 2.35), ylim=(-0.45, 2.25), xticks=[], yticks=[])
     ax.tick_params(length=0)

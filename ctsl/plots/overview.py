@@ -20,12 +20,12 @@ __all__ = ["flip"]
 def flip(simulations: Mapping[str, Results]) -> Figure:
     """A row for each titled simulation: which goals go with which mappings, and who is quickest."""
     rows = len(simulations)
-    figure, axes = style.figure(rows, 2, height=1.85 * rows, width_ratios=[1, 4], squeeze=False)
+    figure, axes = style.figure(rows, 2, height=1.7 * rows, width_ratios=[1, 4], squeeze=False)
     for (pairs, race), (title, results) in zip(axes, simulations.items(), strict=True):
         _draw_pairs(pairs, results.task)
         _draw_steps(race, curves.total_steps(results))
         race.set_title(title, loc="left", fontsize=11, weight="bold", parse_math=False)
-    race.set_xlabel("Steps to finish all trials (fewer is better)")
+    race.set_xlabel("Key presses to finish the task (fewer is better)")
     return figure
 
 
