@@ -151,12 +151,9 @@ class Learner:
         over_keys = isinstance(self.movement, Transitions)
         worth = self._plan(now, rewards, movement if over_keys else None)
         ahead = worth[each[:, None], self.task.grid.successors.T[now.cell]]
-        # Eq 9
-        q = (
-            np.einsum("rko,ro->rk", movement[each, now.cell], ahead)
-            if over_keys
-            else ahead[:, :NONE]
-        )
+        q = ahead[:, :NONE]  # Eq 9
+        if over_keys:
+            q = np.einsum("rko,ro->rk", movement[each, now.cell], ahead)
         p = q
         for _ in range(self.agent.softmax_passes):
             p = softmax(self.beta[now.runs] * p, axis=1)  # Eq 10

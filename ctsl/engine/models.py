@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaln, logsumexp, xlogy
+from scipy.special import betaln, gammaln, logsumexp, xlogy
 
 from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.events import Step
@@ -80,6 +80,16 @@ class CellRewards(CountModel):
             + unpaid * np.log(np.maximum(unpaid, 1))  # 0 ln 0 = 0
             - visits * np.log(visits + self.c)
         )
+
+    def marginal(self, row: Floats) -> Floats:
+        """Averages over a beta prior of weight c, under which one cell in the grid pays.
+
+        With even odds instead, every shared empty cell would count as a coincidence, and
+        contexts with different goals would merge for good.
+        """
+        goal = self.c / self.task.grid.cells
+        empty = self.c - goal
+        return np.asarray(betaln(row[:, 1] + goal, row[:, 0] + empty) - betaln(goal, empty))
 
     def payoffs(self, estimate: Floats, doors: Ints) -> tuple[Floats, Bools | None]:
         """What each cell is worth in a plan, and which cells are never left (here, none)."""

@@ -84,10 +84,10 @@ def sweep(problem: Problem, tolerance: float) -> Floats:
             backup(history.take(sources, axis=0), these, history[targets])
         # Values only rise, by less in each sweep, so look for the stopping point from the end.
         last = after = history.take(rows[-1], axis=0)
-        unsettled = going
+        unfinished = going
         for k in reversed(range(sweeps)):
             before = history.take(rows[k], axis=0)
-            settled = unsettled & ((after - before).max(axis=0) < gamma * tolerance)
+            settled = unfinished & ((after - before).max(axis=0) < gamma * tolerance)
             if not settled.any():
                 break
             np.copyto(result, after, where=settled)

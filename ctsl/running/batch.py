@@ -130,9 +130,7 @@ class Log:
             for label, door in zip(self.task.labels, raw.pop("doors").T, strict=True):
                 table |= {f"goal_{label}_x": x[door], f"goal_{label}_y": y[door]}
         if "actor" in raw:
-            raw["actor"] = np.array(["independent", "joint"], dtype=object)[
-                raw["actor"].astype(int)
-            ]
+            raw["actor"] = np.where(raw["actor"], "joint", "independent").astype(object)
         return table | raw
 
     def _by_run(self, records: list[Columns], column: str) -> Columns:

@@ -76,9 +76,9 @@ def play_back(
     for some in limits.batches(recording.task, agent, len(runs)):
         world = RecordedWorld(recording, runs[some.start : some.stop])
         learner = new_learner(recording.task, agent.for_runs(some, len(runs)), len(some))
+        _play_batch(world, learner, watch)
 
-        def watch_rows(now, decision, step, world=world, learner=learner):  # type: ignore[no-untyped-def]
-            watch(world.rows, learner, now, decision, step)
 
-        for _ in play(world, learner, watch_rows):
-            pass
+def _play_batch(world: RecordedWorld, learner: AnyLearner, watch: RowWatcher) -> None:
+    for _ in play(world, learner, lambda *seen: watch(world.rows, learner, *seen)):
+        pass

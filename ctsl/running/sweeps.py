@@ -43,7 +43,9 @@ def sweep(
         table: Which table of :class:`Results` to return.
 
     Returns:
-        That table, with the columns ``task``, ``agent`` and one per setting in front.
+        That table, with the columns ``task``, ``agent`` and one per setting in front. The
+        value None is written "None", which pandas does not take for missing. A setting that an
+        agent lacks is missing, so group by it with ``dropna=False``.
     """
     all_tasks = named("tasks", {"task": tasks} if isinstance(tasks, Task) else tasks, Task)
     all_agents = named_agents(agents)
@@ -97,7 +99,8 @@ def variants(
             name: np.concatenate([np.broadcast_to(getattr(one, name), runs) for one in each])
             for name in agent.PER_RUN
         }
-        yield replace(each[0], **per_run), [shared | own for own in stacked]
+        written = {name: "None" if value is None else value for name, value in shared.items()}
+        yield replace(each[0], **per_run), [written | own for own in stacked]
 
 
 def combinations(grid: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:

@@ -6,12 +6,12 @@ from math import log
 from tests.slow.rules import MOVES, cells
 
 
-def polya(counts, outcomes, c):
+def polya(counts, pseudocount, total):
     """A marginal likelihood by the chain rule: predict each (row, outcome), then count it."""
     score, seen = 0.0, Counter()
-    for (row, _), n in counts.items():
+    for (row, outcome), n in counts.items():
         for earlier in range(n):
-            score += log((earlier + c) / (seen[row] + outcomes * c))
+            score += log((earlier + pseudocount(outcome)) / (seen[row] + total))
             seen[row] += 1
     return score
 
@@ -45,7 +45,8 @@ class CellRewards(Model):
         )
 
     def marginal(self, counts):
-        return polya(counts, 2, self.c)
+        p = 1 / (self.task.size[0] * self.task.size[1])
+        return polya(counts, lambda paid: self.c * (p if paid else 1 - p), self.c)
 
     def forecast(self, counts, step):
         cell = step.next_cell
@@ -102,7 +103,7 @@ class Mapping(Model):
         )
 
     def marginal(self, counts):
-        return polya(counts, 5, self.c)
+        return polya(counts, lambda _: self.c, 5 * self.c)
 
 
 class Transitions(Model):
@@ -127,4 +128,4 @@ class Transitions(Model):
         )
 
     def marginal(self, counts):
-        return polya(counts, 5, self.c)
+        return polya(counts, lambda _: self.c, 5 * self.c)

@@ -1,0 +1,44 @@
+"""The planners against closed forms and plain value iteration."""
+
+import numpy as np
+import pytest
+
+from ctsl import Context, Task
+from ctsl.engine.bellman import Problem
+from ctsl.engine.grid import Grid
+from ctsl.engine.planning import plan
+from tests.slow import agents, rules
+
+
+@pytest.mark.parametrize("gamma", [0.1, 0.75, 0.999])
+def test_a_known_corner_is_worth_a_geometric_series(gamma):
+    grid = Grid((6, 4))
+    worth = plan(Problem(grid, gamma, np.eye(grid.cells)[:, :1]), None)
+    np.testing.assert_allclose(worth[:, 0], gamma ** grid.xy.sum(axis=1) / (1 - gamma))
+
+
+@pytest.mark.parametrize("tolerance", [None, 0.01, 1e-7, 5])
+@pytest.mark.parametrize("over_keys", [False, True])
+@pytest.mark.parametrize("size", [(1, 2), (6, 1), (4, 5)])
+def test_every_planner_matches_plain_sweeps(size, over_keys, tolerance):
+    """Random transitions also cover keys with several outcomes, which no task of ours gives."""
+    rng, gamma = np.random.default_rng(0), 0.8
+    task = Task([Context(0, (0, 0), "UDLR")], size=size)
+    cells = rules.cells(task)
+    rewards = rng.random((len(cells), 2)) ** 4
+    chances = rng.dirichlet(np.ones(5), (len(cells), 3, 2)).transpose(3, 0, 1, 2)
+    fast = plan(Problem(task.grid, gamma, rewards, None, chances if over_keys else None), tolerance)
+    for run in range(2):
+        actions = {
+            cell: [
+                agents.mean(
+                    ({rules.moved(task, cell, move): 1}, p)
+                    for move, p in zip("UDLR.", action, strict=True)
+                )
+                for action in (chances[:, i, :, run].T if over_keys else np.eye(5)[:4])
+            ]
+            for i, cell in enumerate(cells)
+        }
+        pays = dict(zip(cells, rewards[:, run], strict=True))
+        values = agents.value_iteration(actions, pays, {}, gamma, tolerance)
+        np.testing.assert_allclose(fast[:, run], [pays[c] + gamma * values[c] for c in cells])

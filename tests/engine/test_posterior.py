@@ -1,0 +1,100 @@
+"""The CRP and the posterior over partitions, against closed forms and enumeration."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import permutations, product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import softmax
+
+from ctsl import Agent, Context, Task, paper, replay, simulate
+from ctsl.engine import crp
+from ctsl.engine.loop import new_learner, play
+from ctsl.engine.world import SimulatedWorld
+from tests.slow import models, rules
+
+SIM1 = paper.study("sim1").task
+
+
+def test_partitions_are_counted_by_the_bell_numbers():
+    assert [len(set(crp.partitions(n))) for n in range(1, 9)] == [1, 2, 5, 15, 52, 203, 877, 4140]
+
+
+def test_the_prior_of_three_contexts():
+    priors = [crp.prior(p, 1) for p in crp.partitions(3)]
+    assert priors == pytest.approx([1 / 3, 1 / 6, 1 / 6, 1 / 6, 1 / 6])
+
+
+@pytest.mark.parametrize("alpha", [1e-9, 0.3, 7, 1e9])
+def test_the_prior_sums_to_one(alpha):
+    assert sum(crp.prior(p, alpha) for p in crp.partitions(5)) == pytest.approx(1)
+
+
+def test_eq_5_gives_the_prior_in_any_order_of_arrival():
+    for order in set(permutations([0, 0, 0, 1, 1, 2])):
+        sizes, chance = Counter(), 1
+        for cluster in order:
+            seat = [*sizes, cluster].index(cluster)
+            chance *= crp.predictive(list(sizes.values()), 0.7)[seat]
+            sizes[cluster] += 1
+        assert chance == pytest.approx(crp.prior(order, 0.7))
+
+
+def blocks(labels):
+    return frozenset(frozenset(np.flatnonzero(np.equal(labels, k))) for k in set(labels))
+
+
+@pytest.mark.parametrize("likelihood", ["plug-in", "marginal"])
+@pytest.mark.parametrize("clustering", ["joint", "independent"])
+def test_without_pruning_the_posterior_is_that_of_every_labelling(clustering, likelihood):
+    pairs = [((0, 0), "UDLR"), ((2, 2), "UDLR"), ((0, 0), "DULR"), ((0, 0), "UDLR")]
+    contexts = [Context(i, *pair) for i, pair in enumerate([*pairs, ((2, 2), "RLDU")])]
+    task = Task(contexts, size=(3, 3), schedule=[3, 0, 3, 4, 1, 0, 2])
+    agent = Agent(clustering, alpha=0.6, prune_ratio=None, likelihood=likelihood)
+    learner, seen = new_learner(task, agent, 1), [[] for _ in contexts]
+
+    def note(now, decision, step):
+        cell = tuple(task.grid.xy[step.cell[0]].tolist())
+        context = now.context[0]
+        seen[context].append(rules.press(task, contexts[context], cell, {}, step.key[0]))
+
+    list(play(SimulatedWorld(task, np.arange(1), 0, 1000), learner, note))
+    both = [models.CellRewards(task, 0.01), models.Mapping(task, 0.01)]
+    groups = [both] if clustering == "joint" else [both[:1], both[1:]]
+    everything = {blocks(labels): labels for labels in product(range(5), repeat=5)}
+    for belief, group in zip(learner.beliefs, groups, strict=True):
+        scores = [
+            np.log(crp.prior(labels, 0.6))
+            + sum(
+                getattr(model, likelihood.replace("-", "_"))(
+                    Counter(model.event(step) for context in cluster for step in seen[context])
+                )
+                for cluster in partition
+                for model in group
+            )
+            for partition, labels in everything.items()
+        ]
+        ours = {blocks(row): p for row, p in zip(*belief.listing(0), strict=True)}
+        assert len(ours) == 52
+        np.testing.assert_allclose([ours[p] for p in everything], softmax(scores), rtol=1e-8)
+
+
+@pytest.mark.parametrize("clustering", ["joint", "independent"])
+def test_a_huge_alpha_gives_the_flat_agent(clustering):
+    flat, shy = (simulate(SIM1, Agent(c, alpha=1e9), runs=5).steps for c in ("flat", clustering))
+    pd.testing.assert_frame_equal(
+        shy.loc[:, "run":"mapping_cluster"], flat.loc[:, "run":"mapping_cluster"]
+    )
+
+
+def test_the_cap_bounds_the_partitions_and_is_reported():
+    agent = Agent("independent", prune_ratio=None, max_partitions=15)
+    assert not simulate(SIM1, agent, runs=2).runs["capped"].any()
+    tight = replace(agent, max_partitions=14)
+    results = simulate(SIM1, tight, runs=2)
+    assert results.runs["capped"].all()
+    assert results.summary()["capped"].item() == 2
+    assert results.steps.filter(like="hypotheses").to_numpy().max() <= 14
+    assert replay(SIM1, tight, results.steps)["capped"].iloc[[0, -1]].tolist() == [False, True]

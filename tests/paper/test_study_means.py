@@ -1,0 +1,46 @@
+"""Every study's mean steps against tests/data/targets.csv, within 3 combined standard errors."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ctsl import paper, simulate
+
+TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv").dropna(subset="sd")
+
+
+def cases(studies):
+    rows = TARGETS[TARGETS["study"].str.fullmatch(studies)]
+    groups = rows.groupby(["study", "reading", "agent"])
+    return [pytest.param(*key, group, id="-".join(key)) for key, group in groups]
+
+
+def assert_agrees(name, reading, agent, targets, runs, seeds):
+    study = paper.study(name, reading)
+    ours = pd.concat(
+        simulate(study.task, study.agents[agent], runs=runs, seed=seed, record_steps=False).runs
+        for seed in seeds
+    )
+    assert ours["finished"].all()
+    for target in targets.itertuples():
+        values = ours[target.measure.removeprefix("mean ")]
+        error = np.hypot(values.sem(), target.sd / np.sqrt(target.runs))
+        assert values.mean() == pytest.approx(target.value, abs=3 * error)
+
+
+@pytest.mark.parametrize(("name", "reading", "agent", "targets"), cases("sim[12]"))
+def test_simulations_1_and_2_with_five_seeds_pooled(name, reading, agent, targets):
+    assert_agrees(name, reading, agent, targets, 150, range(5))
+
+
+@pytest.mark.parametrize(("name", "reading", "agent", "targets"), cases("rooms|sim._meta"))
+def test_the_rooms_and_the_meta_agents(name, reading, agent, targets):
+    assert_agrees(name, reading, agent, targets, 150, [0])
+
+
+@pytest.mark.parametrize(("name", "reading", "agent", "targets"), cases("sim1_full"))
+def test_full_transition_learning(name, reading, agent, targets):
+    """Few runs, as they are slow. The chapter checks both simulations at the paper's 150."""
+    assert_agrees(name, reading, agent, targets, 20, [0])

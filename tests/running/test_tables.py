@@ -1,0 +1,136 @@
+"""Designs and recorded steps as they come out of spreadsheets."""
+
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from ctsl import Agent, Context, Task, replay, simulate, task_from_table
+
+DESIGN = """context,goal_x,goal_y,mapping,trials
+kitchen,0,0,LUDR....,2
+garden,5,5,....ULRD,1
+"""
+TASK = Task([Context("kitchen", (0, 0), "LUDR....", 2), Context("garden", (5, 5), "....ULRD", 1)])
+AGENT = Agent("joint")
+STEPS = simulate(TASK, AGENT, runs=2).steps.loc[:, "run":"reward"]
+
+
+def read(text, **options):
+    return pd.read_csv(StringIO(text), **options)
+
+
+def each_line(change):
+    return lambda text: "\n".join(map(change, text.splitlines()))
+
+
+def header(change):
+    return lambda text: change(text.split("\n", 1)[0]) + "\n" + text.split("\n", 1)[1]
+
+
+HARMLESS = {
+    "clean": str,
+    "lower case": str.lower,
+    "upper case": lambda text: (
+        text.upper().replace("KITCHEN", "kitchen").replace("GARDEN", "garden")
+    ),
+    "spaces for underscores": header(lambda line: line.replace("_", " ").title()),
+    "padding": lambda text: text.replace(",", " , "),
+    "no-break spaces": lambda text: text.replace(",", "\u00a0,"),
+    "empty rows": each_line(lambda line: line + "\n" + "," * line.count(",")),
+    "rows of spaces": each_line(lambda line: line + "\n " + ", " * line.count(",")),
+    "an extra column": each_line(lambda line: "note," + line),
+    "empty columns": each_line(lambda line: line + ",,"),
+    "columns in another order": each_line(lambda line: ",".join(line.split(",")[::-1])),
+    "floats": each_line(lambda r: ",".join(v + ".0" * v.isdigit() for v in r.split(","))),
+    "a byte order mark": lambda text: "\ufeff" + text,
+}
+MISREAD = {
+    "sep=';'": lambda text: text.replace(",", ";"),
+    r"sep='\\t'": lambda text: text.replace(",", "\t"),
+    "title": lambda text: "My experiment\n" + text,
+    "row 1 .*title": lambda text: "Pilot" + 2 * ("," * text.split()[0].count(",") + "\n") + text,
+}
+
+
+@pytest.mark.parametrize("change", HARMLESS.values(), ids=HARMLESS)
+def test_harmless_variants_change_nothing(change):
+    assert task_from_table(read(change(DESIGN))) == TASK
+    replayed = replay(TASK, AGENT, read(change(STEPS.to_csv(index=False))))
+    assert_frame_equal(replayed.reset_index(drop=True), replay(TASK, AGENT, STEPS))
+
+
+@pytest.mark.parametrize(("cause", "change"), MISREAD.items())
+def test_a_misread_file_is_diagnosed(cause, change):
+    with pytest.raises(ValueError, match=cause):
+        task_from_table(read(change(DESIGN)))
+    with pytest.raises(ValueError, match=cause):
+        replay(TASK, AGENT, read(change(STEPS.to_csv(index=False))))
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("shed,,5,LUDR....,1", "goal_x is missing"),
+        (",1,5,LUDR....,1", "context is missing"),
+        ("shed,6,5,LUDR....,1", "goal_x must be a whole number from 0 to 5"),
+        ("shed,1.5,5,LUDR....,1", "goal_x must be"),
+        ("shed,1,5,LUDX....,1", "mapping must be"),
+        ("shed,1,5,LUDR,1", "8 keys long"),
+        ("shed,1,5,LUDR....,0", "trials must be"),
+        ("shed,1,5,LUDR....,many", "trials must be"),
+        ("shed,1,5,L.DR....,1", "unreachable"),
+        (" Kitchen,0,0,LUDR....,1", "listed twice"),
+    ],
+)
+def test_a_bad_row_of_a_design_is_named(row, cause):
+    with pytest.raises(ValueError, match=f"row 2 .*{cause}"):
+        task_from_table(read(DESIGN + row))
+
+
+def test_the_ellipsis_that_spreadsheets_make_of_three_dots_is_three_keys():
+    assert task_from_table(read(DESIGN.replace("...", "…"))) == TASK
+
+
+def test_phases_in_a_design():
+    frame = read(DESIGN + "Kitchen,0,0,LUDR....,3").assign(part=["Train", "train ", "Test"])
+    blocks = task_from_table(frame, phase="part").blocks
+    assert {block.phase: block.trials for block in blocks} == {
+        "train": {"kitchen": 2, "garden": 1},
+        "test": {"kitchen": 3},
+    }
+
+
+@pytest.mark.parametrize(
+    ("column", "change", "cause"),
+    [
+        ("key", lambda _: np.nan, "key is missing"),
+        ("key", lambda _: 8, "key must be a whole number from 0 to 7"),
+        ("move", lambda move: "up" if move == "down" else "down", "impossible move"),
+        ("next_x", lambda x: (x + 3) % 6, "impossible move"),
+        ("reward", lambda reward: 1 - reward, "reward must be"),
+        ("context", lambda _: "shed", "context must be one of"),
+    ],
+)
+def test_a_bad_step_is_named(column, change, cause):
+    steps = STEPS.astype(object)
+    steps.loc[5, column] = change(steps.loc[5, column])
+    with pytest.raises(ValueError, match=f"row 5 .*{cause}"):
+        replay(TASK, AGENT, steps)
+
+
+def test_a_lost_row_and_a_second_agent_are_noticed():
+    moved = STEPS.query("x != next_x and reward == 0 and trial == trial.shift()").index[0]
+    with pytest.raises(ValueError, match=f"row {moved + 1} .*is a row missing"):
+        replay(TASK, AGENT, STEPS.drop(moved))
+    with pytest.raises(ValueError, match="a run of their own"):
+        replay(TASK, AGENT, pd.concat([STEPS, STEPS]))
+
+
+def test_runs_may_be_interleaved_and_named():
+    mixed = STEPS.sort_values("trial", kind="stable").assign(run=lambda t: "p" + t.run.astype(str))
+    before = mixed.copy()
+    assert_frame_equal(replay(TASK, AGENT, mixed), replay(TASK, AGENT, STEPS).loc[mixed.index])
+    assert_frame_equal(mixed, before)
