@@ -56,6 +56,8 @@ def _draw_steps(ax: Axes, totals: pd.DataFrame) -> None:
         ax.barh(look.label, mean.value, 0.7, color=look.color, xerr=high - mean.value, capsize=3)
         text, weight = (", quickest", "bold") if name == quickest else ("", "normal")
         ax.text(high, look.label, f"  {mean.value:.0f}{text}", va="center", weight=weight)
-    ax.set_xlim(0, 1.15 * totals.mean().max())
+        ax.update_datalim([(high * (1.3 if name == quickest else 1.08), 0)])  # room for the text
+    ax.autoscale_view()
+    ax.set_xlim(left=0)
     ax.invert_yaxis()
     ax.tick_params(axis="y", length=0)
