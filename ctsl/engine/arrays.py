@@ -33,6 +33,8 @@ def widen(array: NDArray[Any], width: int, fill: float = 0) -> NDArray[Any]:
     runs, old, *rest = array.shape
     if width <= old:
         return array
-    wider = np.full((runs, max(width, old + old // 4), *rest), fill, array.dtype)
+    wider = np.zeros((runs, max(width, old + old // 4), *rest), array.dtype)
+    if fill:  # zeros cost no time or memory until they are used
+        wider[:] = fill
     wider[:, :old] = array
     return wider

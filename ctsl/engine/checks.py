@@ -42,7 +42,7 @@ def whole(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
     x = float(value)
     if not (x.is_integer() and low <= x <= high):
         raise refusal(name, f"a whole number {span}", value)
-    return math.floor(value)
+    return int(value)  # type: ignore[call-overload]
 
 
 def choice(name: str, value: Any, options: Collection[T]) -> T:

@@ -50,9 +50,9 @@ class Clusters:
             rows, outcomes = model.shape
             at, outcome = where * rows + row[who], outcome[who]
             table = counts.reshape(-1, outcomes)
-            before = table.take(at, axis=0).astype(float)
+            before = table.take(at, axis=0).astype(float, order="F")  # scores work by column
             table.reshape(-1)[at * outcomes + outcome] += 1
-            after = table.take(at, axis=0).astype(float)
+            after = table.take(at, axis=0).astype(float, order="F")
             self.gain.reshape(-1)[where] += score(after) - score(before)
 
     def renumber(self, runs: Ints, newcomer: Ints, owner: Ints, used: Ints) -> Ints:

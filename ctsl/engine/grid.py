@@ -74,7 +74,7 @@ class Grid:
         return np.where(self.open & self.open[target], target, np.arange(self.cells))
 
     def can_reach(self, goal: int, moves: Ints, avoiding: Ints) -> Bools:
-        """From which cells a step can end on ``goal``, by ``moves``, and on none of ``avoiding``."""
+        """From which cells ``moves`` can lead to ``goal`` without passing ``avoiding``."""
         leads_there = np.arange(self.cells) == goal
         while True:
             reached = leads_there[self.successors[np.unique(moves)]].any(axis=0)

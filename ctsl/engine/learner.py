@@ -154,7 +154,7 @@ class Learner:
         q = ahead[:, :NONE]  # Eq 9
         if over_keys:
             q = np.einsum("rko,ro->rk", movement[each, now.cell], ahead)
-        p = q
+        p = np.asfortranarray(q)  # sums over a short axis are quicker when it is the outer one
         for _ in range(self.agent.softmax_passes):
             p = softmax(self.beta[now.runs] * p, axis=1)  # Eq 10
         if not over_keys:

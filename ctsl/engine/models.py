@@ -102,7 +102,7 @@ class CellRewards(CountModel):
 
 
 class DoorRewards(CountModel):
-    """Labelled goals (Eq 7): one row, of the times that each door paid and then that each failed."""
+    """Labelled goals (Eq 7): one row, with each door's successes and then its failures."""
 
     @property
     def shape(self) -> tuple[int, int]:

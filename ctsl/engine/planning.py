@@ -82,16 +82,18 @@ def sweep(problem: Problem, tolerance: float) -> Floats:
         history[rows[0]] = last
         for these, sources, targets in waves:
             backup(history.take(sources, axis=0), these, history[targets])
-        # Values only rise, by less in each sweep, so look for the stopping point from the end.
+        # Values only rise, by less in each sweep, so count the calm sweeps from the end.
         last = after = history.take(rows[-1], axis=0)
-        unfinished = going
+        calm = np.zeros(runs, dtype=int)
         for k in reversed(range(sweeps)):
             before = history.take(rows[k], axis=0)
-            settled = unfinished & ((after - before).max(axis=0) < gamma * tolerance)
+            settled = (after - before).max(axis=0) < gamma * tolerance
             if not settled.any():
                 break
-            np.copyto(result, after, where=settled)
-            after, going = before, going & ~settled
+            after, calm = before, calm + settled
+        done = np.flatnonzero(going & (calm > 0))
+        result[:, done] = history.take(rows[-calm[done]].T * runs + done)
+        going[done] = False
     return result
 
 

@@ -37,7 +37,7 @@ def beliefs(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Colum
         return {"p_joint": decision.p_joint}
     assert isinstance(learner, Learner)
     rewards, movement, runs = learner.reward_belief, learner.movement_belief, now.runs
-    columns = {
+    columns: Columns = {
         "reward_cluster": np.packbits(rewards.members(runs, decision.reward_cluster), axis=1),
         "mapping_cluster": np.packbits(movement.members(runs, decision.movement_cluster), axis=1),
         "n_reward_hypotheses": rewards.held[runs].astype(np.int32),

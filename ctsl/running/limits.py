@@ -45,7 +45,7 @@ def batches(task: Task, agent: AnyAgent, runs: int) -> list[range]:
     size = bytes_per_run(task, agent)
     if size > BATCH_BYTES:
         raise ValueError(
-            f"a single run could take {size / 1e9:.1f} GB, and the limit is {BATCH_BYTES / 1e9} GB; "
+            f"a single run could take {size / 1e9:.1f} GB, over the limit of {BATCH_BYTES / 1e9}; "
             "lower max_partitions, or use fewer contexts or a smaller grid"
         )
     count = math.ceil(runs / min(BATCH_RUNS, BATCH_BYTES // size))

@@ -1,0 +1,76 @@
+"""Time every study beside the slow implementation, and show how time and memory grow.
+
+Each row is measured in a process of its own, so that its peak memory is its own.
+"""
+
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+
+from ctsl import Context, Task, paper, simulate
+from ctsl.paper.studies import STUDIES
+from tests.slow import runs as slow
+
+MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024  # in the units of ru_maxrss
+
+
+def engine(study, runs):
+    start = time.process_time()
+    table = simulate(study.task, study.agents, runs=runs).runs
+    return {
+        "steps": table["steps"].sum(),
+        "CPU s": time.process_time() - start,
+        "peak MB": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE),
+        "unfinished": (~table["finished"]).sum(),
+        "capped": table["capped"].sum(),
+    }
+
+
+def beside_slow(study, runs):
+    """The slow implementation makes one run per agent, and its time is scaled by steps."""
+    row, start = engine(study, runs), time.process_time()
+    steps = sum(slow.simulate(study.task, agent, 0) for agent in study.agents.values())
+    seconds = (time.process_time() - start) * row["steps"] / steps
+    return row | {"slow CPU s": round(seconds), "speed-up": round(seconds / row["CPU s"])}
+
+
+def with_contexts(count):
+    """Simulation 2 with more contexts of each kind."""
+    study = paper.study("sim2")
+    contexts = [replace(study.task.contexts[8 * i // count], name=i) for i in range(count)]
+    return replace(study, task=Task(contexts))
+
+
+def with_side(side):
+    """Simulation 1 on a larger grid, with the goals still in the corners."""
+    study, far = paper.study("sim1"), (side - 1, side - 1)
+    contexts = [
+        Context(c.name, far if any(c.goal) else c.goal, c.mapping) for c in study.task.contexts
+    ]
+    return replace(study, task=Task(contexts, size=(side, side)))
+
+
+TABLES = {
+    "study (150 runs)": {name: (beside_slow, paper.study(name), 150) for name in STUDIES},
+    "runs of sim1": {n: (engine, paper.study("sim1"), n) for n in (150, 1500, 15_000)},
+    "contexts (10 runs)": {n: (engine, with_contexts(n), 10) for n in (8, 16, 40, 80)},
+    "rooms (10 runs)": {n: (engine, paper.study("rooms", rooms=n), 10) for n in (6, 27, 90, 270)},
+    "grid side (10 runs)": {n: (engine, with_side(n), 10) for n in (6, 10, 14, 20)},
+}
+
+
+def main():
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for title, rows in TABLES.items():
+            for i, (name, work) in enumerate(rows.items()):
+                row = pool.submit(*work).result()
+                if i == 0:
+                    print(f"\n{title:<20}" + "".join(f"{column:>12}" for column in row))
+                cells = (f"{v:>12,.{2 * isinstance(v, float)}f}" for v in row.values())
+                print(f"{name:<20}" + "".join(cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()
