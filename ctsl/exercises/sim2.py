@@ -4,10 +4,27 @@ from collections import Counter
 from typing import Any
 
 from ctsl.engine.task import Task
-from ctsl.exercises import close, require
+from ctsl.exercises import close, function, require
 from ctsl.paper.studies import study
 
-__all__ = ["one_bit"]
+__all__ = ["one_bit", "still_possible"]
+
+
+def still_possible(answer: Any) -> str:
+    """``answer(mappings, presses)`` lists the mappings that fit every (key, move) pressed."""
+    mappings = list(dict.fromkeys(context.mapping for context in study("sim2").task.contexts))
+    cases = [
+        ([(0, "L")], "Keys are numbered from 0. Keep every mapping that gives the key that move."),
+        ([(0, "L"), (3, "R")], "A mapping must fit all the presses, not just one of them."),
+        ([(3, "R"), (7, ".")], "Keep every mapping that fits all the presses."),
+        ([(0, ".")], "A key that does nothing is evidence too."),
+        ([], "Before any press, every mapping is possible."),
+    ]
+    for presses, advice in cases:
+        wanted = [m for m in mappings if all(m[key] == move for key, move in presses)]
+        got = function(answer)(mappings.copy(), presses.copy())
+        require(sorted(got) == sorted(wanted), f"After {presses} you keep {got}. {advice}")
+    return "Two well-chosen presses are enough, and a goal takes a search of 36 cells."
 
 
 def one_bit(answer: Any) -> str:

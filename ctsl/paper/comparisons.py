@@ -64,7 +64,7 @@ def met_before(first_visits: pd.DataFrame) -> pd.DataFrame:
     """Mean steps in a first visit, give or take two standard errors, by what had been met."""
     cases = first_visits.groupby(level=0, sort=False)
     margins = (2 * cases.sem()).map(lambda margin: f" ± {margin:.0f}" if margin >= 0 else "")
-    table = cases.mean().map("{:.0f}".format) + margins
+    table = cases.mean().map("{:.0f}".format).replace("nan", "no case") + margins
     return table.rename(columns=str.capitalize).rename_axis(index=None, columns="Met before")
 
 

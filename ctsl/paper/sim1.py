@@ -6,10 +6,12 @@ import numpy as np
 
 from ctsl.analysis import claims, curves
 from ctsl.analysis.information import entropy
+from ctsl.engine.agents import Agent
 from ctsl.engine.task import Task
 from ctsl.paper.comparisons import Readings, below, faster_claims, printed_gap
-from ctsl.paper.simulations import design_claim, judged, total_claims
+from ctsl.paper.simulations import design_claim, judged, not_below, total_claims
 from ctsl.running.results import Results
+from ctsl.running.simulation import simulate
 
 __all__ = ["PRINTED", "compare", "first_step_bits"]
 
@@ -27,7 +29,8 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         *(_significance(other, totals) for _, other in wins),
         *_kl_claims(published, text),
     ]
-    return judged(found, published, settings) + claims.Claims(_task_claims(published.task))
+    fixed = [_special_case(published.task), *_task_claims(published.task)]
+    return judged(found, published, settings) + claims.Claims(fixed)
 
 
 def first_step_bits(task: Task) -> tuple[float, float]:
@@ -73,6 +76,18 @@ def _kl_claims(*readings: Results) -> list[claims.Claim]:
         )
         for other in ("flat", "joint")
     ]
+    found.append(
+        not_below(
+            "sim1.kl_reward.joint_flat",
+            KL,
+            "The joint agent learns the reward function no faster than the flat agent.",
+            agents=("joint", "flat"),
+            printed="implied",
+            tables=rewards,
+            note="The paper contrasts rewards with mappings, where both agents gain. The gap is "
+            "the flat agent's reward KL less the joint agent's, in bits, over the four visits.",
+        )
+    )
     for agent in ("independent", "joint"):
         found += [
             below(
@@ -95,6 +110,21 @@ def _kl_claims(*readings: Results) -> list[claims.Claim]:
             ),
         ]
     return found
+
+
+def _special_case(task: Task) -> claims.Claim:
+    agents = {kind: Agent(kind, alpha=1e100) for kind in ("flat", "independent", "joint")}
+    trials = simulate(task, agents, runs=10, seed=0, record_steps=False).trials
+    lengths = trials.pivot(index=["run", "trial"], columns="agent", values="steps")
+    same = lengths.nunique(axis=1) == 1
+    return claims.condition(
+        "sim1.special_case",
+        TEXT,
+        "The flat agent is a special case of both clustering agents.",
+        printed="a special case",
+        criterion="with a huge alpha and the same dice, all three take equally long in every trial",
+        ours=(same.all(), f"equal in {same.sum()} of {same.size} trials"),
+    )
 
 
 def _task_claims(task: Task) -> list[claims.Claim]:

@@ -8,7 +8,7 @@ import pandas as pd
 from ctsl.analysis import claims, curves, stats
 from ctsl.engine.task import Task
 from ctsl.paper.comparisons import Readings, below, faster_claims, gap
-from ctsl.paper.simulations import design_claim, judged, total_claims
+from ctsl.paper.simulations import borrowing, design_claim, judged, not_below, total_claims
 from ctsl.running.results import Results
 
 __all__ = ["PRINTED", "compare", "shared_keys"]
@@ -31,6 +31,7 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         _first_visit_decides(published, text),
         _similar_mappings(published, text),
         *_reward_claims(published, text),
+        _keys_speak_first(published, text),
     ]
     return judged(found, published, settings) + claims.Claims(_task_claims(published.task))
 
@@ -101,22 +102,22 @@ def _similar_mappings(*readings: Results) -> claims.Claim:
 
 def _reward_claims(*readings: Results) -> list[claims.Claim]:
     rewards = [curves.kl_reward(results) for results in readings]
-    statements = {
-        "deficit": ("flat", "independent", "The independent agent is behind the flat agent"),
-        "no_deficit": ("joint", "flat", "The joint agent is not behind the flat agent"),
-        "better": ("joint", "independent", "The joint agent is ahead of the independent agent"),
-    }
+    statements = [
+        ("deficit", below, "flat", "independent", "The independent agent is behind the flat agent"),
+        ("no_deficit", not_below, "flat", "joint", "The joint agent is not behind the flat agent"),
+        ("better", below, "joint", "independent", "The joint agent leads the independent agent"),
+    ]
     first = [
-        below(
+        claim(
             f"sim2.kl_reward.{name}",
             KL,
             f"{statement} in its estimate of the rewards on a first visit.",
-            agents=(lower, higher),
-            printed="a gap in KL",
+            agents=(a, b),
+            printed="a gap in KL" if claim is below else "no deficit",
             tables=[curves.at(curve, 1) for curve in rewards],
-            note=f"The {higher} agent's reward KL less the {lower} agent's, in bits.",
+            note=f"The gap is the {b} agent's reward KL less the {a} agent's, in bits.",
         )
-        for name, (lower, higher, statement) in statements.items()
+        for name, claim, a, b, statement in statements
     ]
     overall = below(
         "sim2.kl_reward.overall",
@@ -128,6 +129,20 @@ def _reward_claims(*readings: Results) -> list[claims.Claim]:
         note="The gap in reward KL, in bits, averaged over the four visits.",
     )
     return [overall, *first]
+
+
+def _keys_speak_first(*readings: Results) -> claims.Claim:
+    shares = (borrowing(results)["right"] for results in readings)
+    return below(
+        "sim2.asymmetry",
+        TEXT,
+        "The joint agent's early lead on rewards comes from what the keys reveal.",
+        agents=("independent", "joint"),
+        printed="an information asymmetry",
+        tables=[curves.at(share, 1) - curves.at(share, 0) for share in shares],
+        note="The first step can reach no goal. This is how much more it raises the joint agent's "
+        "chance of borrowing the right goal than the independent agent's, in percentage points.",
+    )
 
 
 def _task_claims(task: Task) -> list[claims.Claim]:

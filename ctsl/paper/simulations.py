@@ -8,7 +8,7 @@ import pandas as pd
 
 from ctsl.analysis import claims, curves, stats
 from ctsl.engine.task import Task
-from ctsl.paper.comparisons import RUNS, Printed, Readings, mean_claims
+from ctsl.paper.comparisons import RUNS, Printed, Readings, gap, mean_claims
 from ctsl.running.results import Results
 
 PAPER = {"runs": RUNS, "alpha": 1, "beta": 5, "gamma": 0.75}
@@ -86,6 +86,23 @@ def total_claims(study: str, where: str, printed: Printed, totals: Readings) -> 
         )
         for agent, (_, sd) in printed.items()
     ]
+
+
+def not_below(
+    *about: str, agents: tuple[str, str], printed: str, tables: Readings, note: str
+) -> claims.Claim:
+    """The claim that the first of two agents does not have the lower mean."""
+
+    def outcome(table: pd.DataFrame) -> claims.Outcome:
+        found = gap(table, *agents)
+        lower = found.value > 0 and found.p < claims.SIGNIFICANT
+        return not lower, f"{found:.3g}, {stats.p_text(found.p)}"
+
+    ours, text = map(outcome, tables)
+    criterion = f"a paired test does not find the gap above zero with p < {claims.SIGNIFICANT}"
+    return claims.condition(
+        *about, printed=printed, criterion=criterion, ours=ours, text=text, note=note
+    )
 
 
 def judged(

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import pandas as pd
+
 from ctsl.analysis import claims, curves, stats
 from ctsl.engine import checks
 from ctsl.engine.grid import MAX_SIDE
@@ -11,7 +13,7 @@ from ctsl.paper import sim2
 from ctsl.paper.comparisons import RUNS, faster_claims, mean_claims, printed_gap
 from ctsl.running.results import Results
 
-__all__ = ["STORED", "compare", "resized"]
+__all__ = ["STORED", "compare", "known_routes", "resized"]
 
 # The article prints no numbers for S1 Fig. These are from the outputs in the authors' notebook.
 STORED = {
@@ -30,6 +32,26 @@ def resized(task: Task, size: int) -> Task:
         replace(c, goal=(far * bool(c.goal[0]), far * bool(c.goal[1]))) for c in task.contexts
     ]
     return replace(task, contexts=contexts, size=(size, size))
+
+
+def known_routes(results: Results) -> pd.DataFrame:
+    """Steps in a first visit whose goal and mapping had both been met, as in `first_visits`.
+
+    The visits are split by whether the agent had ever stepped onto the goal's cell while that
+    mapping was in force. If not, no cluster can know a key that leads there.
+    """
+    contexts = pd.DataFrame(
+        [(context.name, context.mapping, *context.goal) for context in results.task.contexts],
+        columns=["context", "mapping", "next_x", "next_y"],
+    )
+    run, cell = ["agent", "run"], ["next_x", "next_y"]
+    steps = results.steps[[*run, "trial", "context", *cell]].merge(contexts[["context", "mapping"]])
+    entered = steps.groupby([*run, "mapping", *cell])["trial"].min().rename("entered")
+    first = results.trials.query("visit == 1").merge(contexts)
+    first = first[first.duplicated([*run, "mapping"]) & first.duplicated([*run, *cell])]
+    first = first.join(entered, on=entered.index.names)
+    route = (first["entered"] < first["trial"]).map({True: "A way in", False: "No way in"})
+    return curves.pool(first.assign(route=route), "steps", by="route")
 
 
 def compare(results: Mapping[str, Results], *, alpha: float) -> claims.Claims:
