@@ -55,8 +55,14 @@ class Fit:
 def fit(runs: pd.DataFrame, law: str, *, x: str, cost: str) -> Fit:
     """Fit ``law`` to the columns ``x`` and ``cost`` of a table with ``run`` and ``finished``."""
     checks.choice("law", law, LAWS)
+    checks.instance("runs", runs, pd.DataFrame)
+    for name, column in {"x": x, "cost": cost}.items():
+        checks.choice(name, column, list(runs))
+    if not {"run", "finished"} <= set(runs):
+        raise checks.refusal("runs", "a table with the columns run and finished", list(runs))
+    checks.number(f"the least of {cost}", runs[cost].min(skipna=False), 0, ends="(]")
     place, log_cost = runs[x].to_numpy(float), np.log(runs[cost].to_numpy(float))
-    finished, (number, numbers) = runs["finished"].to_numpy(), pd.factorize(runs["run"])
+    finished, (number, numbers) = runs["finished"].to_numpy(bool), pd.factorize(runs["run"])
     checks.whole(f"the number of different values of {x}", len(set(place)), 3)
     checks.whole("the number of runs", len(numbers), 2)
     span = place.min(), place.max()
