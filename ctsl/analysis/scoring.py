@@ -121,6 +121,9 @@ def compare(scores: pd.DataFrame) -> pd.DataFrame:
     An agent's evidence is its likelihood averaged over the grid, which thus serves as the prior.
     That charges an agent for its freedom, and unlike BIC it needs no smooth peak.
 
+    Args:
+        scores: The table from :func:`log_likelihood`, or several that are concatenated.
+
     Returns:
         A row for each run and agent: ``log_evidence``, the posterior ``probability`` of the agent
         (all being equally likely beforehand), ``wins`` (1 for the run's best agent, shared

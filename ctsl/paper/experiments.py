@@ -98,29 +98,34 @@ CONTRASTS = {
     ),
 }
 TOLERANCE = 0.04
+PEOPLE = {"1": 129, "2": 114, "3": 115}  # how many took part in each experiment
 
 
-def task(design: str) -> Task:
-    """The task of one of ``DESIGNS``. It trains on contexts C1, C2, ... and tests on T1, T2, ..."""
+def task(design: str, *, training: float = 1.0) -> Task:
+    """The task of one of ``DESIGNS``. It trains on contexts C1, C2, ... and tests on T1, T2, ...
+
+    ``training`` scales the number of training trials. A context keeps at least one in each block.
+    """
     plan = DESIGNS[checks.choice("design", design, DESIGNS)]
-    training, test = (
+    scale = checks.number("training", training, 0, 10, ends="(]")
+    old, new = (
         [
             Context(f"{prefix}{i}", word[0], MAPPINGS[word[1]], int(word[2:]))
             for i, word in enumerate(words.split(), 1)
         ]
         for prefix, words in (("C", plan.training), ("T", plan.test))
     )
-    parts = [("training", training, *block) for block in plan.blocks]
+    parts = [("training", old, scale * share, stay) for share, stay in plan.blocks]
     schedule = [
         Block(
-            {context.name: round(share * context.trials) for context in contexts},
+            {context.name: max(1, round(share * context.trials)) for context in contexts},
             phase=phase,
             switch=1 - stay,
             redraw=True,
         )
-        for phase, contexts, share, stay in [*parts, ("test", test, 1, plan.test_stay)]
+        for phase, contexts, share, stay in [*parts, ("test", new, 1, plan.test_stay)]
     ]
-    return Task(training + test, labels=sorted({str(c.goal) for c in training}), schedule=schedule)
+    return Task(old + new, labels=sorted({str(c.goal) for c in old}), schedule=schedule)
 
 
 def models(*, prior: PerRun = 0.5, **settings: Any) -> dict[str, AnyAgent]:

@@ -1,5 +1,6 @@
 """Figures of any simulation's results: Figs 2B-C, 3B-C and S1 Fig."""
 
+from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
@@ -41,7 +42,7 @@ def cumulative_steps(results: Results, *, ax: Axes | None = None) -> Figure:
 def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
     """Each agent's steps in a run, as a violin with the mean on it (Figs 2B and 3B, right)."""
     looks = _looks(results)
-    figure, ax = _axes(ax)
+    figure, ax = on_axes(ax)
     totals = curves.total_steps(results)
     means, errors = _mean_and_margin(totals)
     for x, (name, look) in enumerate(looks.items()):
@@ -84,7 +85,7 @@ def learning(results: Results, *, cumulative: bool = False) -> Figure:
 
 def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labels: str) -> Figure:
     """A line for each agent's column of ``per_run``, whose index is (x, run)."""
-    figure, ax = _axes(ax)
+    figure, ax = on_axes(ax)
     looks = {name: look for name, look in _looks(results).items() if name in per_run}
     before = len(ax.lines)
     for name, look in looks.items():
@@ -106,12 +107,16 @@ def _mean_and_margin(runs: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
 
 
 def _looks(results: Results) -> dict[str, style.Look]:
-    names = checks.instance("results", results, Results).runs["agent"].unique()
+    return looks_for(checks.instance("results", results, Results).runs["agent"].unique())
+
+
+def looks_for(names: Iterable[str]) -> dict[str, style.Look]:
+    """A different look for each name."""
     spare = cycle(SPARE)
     return {name: style.AGENTS.get(name) or style.Look(name, *next(spare)) for name in names}
 
 
-def _axes(ax: Axes | None) -> tuple[Any, Axes]:
+def on_axes(ax: Axes | None) -> tuple[Any, Axes]:
     return style.figure() if ax is None else (checks.instance("ax", ax, Axes).figure, ax)
 
 

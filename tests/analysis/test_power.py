@@ -3,6 +3,7 @@ import pytest
 from scipy import special
 
 from ctsl.analysis.power import power_curve
+from ctsl.plots import power_curves
 
 
 def with_effect(effect, n=400):
@@ -60,3 +61,12 @@ def test_contrasts_that_do_not_vary_give_the_limits():
 def test_bad_input_is_named(name, value):
     with pytest.raises((TypeError, ValueError), match=f"{name} must be"):
         power_curve(**{"contrasts": [0, 1, 3], "sizes": [10], name: value})
+
+
+def test_the_figure_draws_each_curve_in_order_of_size():
+    curve = power_curve(with_effect(0.5), [40, 10, 20])
+    drawn = power_curves({"mine": curve}).axes[0].lines[-1]
+    assert np.array_equal(drawn.get_xydata(), curve.iloc[[1, 2, 0], :2])
+    for bad in (curve, {}, {"mine": curve.power}):
+        with pytest.raises(ValueError, match="curves must be a dict"):
+            power_curves(bad)

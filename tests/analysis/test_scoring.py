@@ -105,9 +105,7 @@ def test_empty_rows_odd_headers_and_interleaved_runs_change_nothing(steps):
 
 
 def test_the_staircase_in_alpha_shows_as_ties_and_averaging_removes_them(steps):
-    grid = {
-        "alpha": [10, 20, 30]
-    }  # all above the last step: no cluster of four contexts can compete
+    grid = {"alpha": [10, 20, 30]}  # all past the last step, where no contexts are merged
     agents = {"best": JOINT, "average": replace(JOINT, inference="average")}
     fits = best_fit(log_likelihood(TASK, agents, steps, grid, lapse=0.1)).set_index("agent")
     reported = fits.loc["best", ["alpha_low", "alpha", "alpha_high", "ties"]]
