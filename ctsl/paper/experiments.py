@@ -98,7 +98,6 @@ CONTRASTS = {
     ),
 }
 TOLERANCE = 0.04
-PEOPLE = {"1": 129, "2": 114, "3": 115}  # how many took part in each experiment
 
 
 def task(design: str, *, training: float = 1.0) -> Task:
@@ -198,3 +197,25 @@ def beside_authors(per_run: pd.DataFrame) -> pd.DataFrame:
     columns = ["contrast", "agent", "ours", "low", "high", "authors", "allowed"]
     table = pd.DataFrame(rows, columns=columns)
     return table.assign(agrees=(table["ours"] - table["authors"]).abs() <= table["allowed"])
+
+
+def agreement(table: pd.DataFrame, training: float) -> str:
+    """:func:`beside_authors` in a sentence or two."""
+    if training != 1:
+        return "The training is not the authors', so the comparison does not apply."
+    misses = [f"{row.agent} in {row.contrast}" for row in table[~table["agrees"]].itertuples()]
+    return (
+        f"{table['agrees'].sum()} of our {len(table)} contrasts are within {TOLERANCE} of the "
+        f"authors', or within {stats.AGREEMENT} standard errors where that is more. The largest "
+        f"gap is {(table['ours'] - table['authors']).abs().max():.3f}."
+    ) + f" The misses are {'; '.join(misses)}." * bool(misses)
+
+
+def with_people(table: pd.DataFrame) -> pd.DataFrame:
+    """:func:`beside_authors` as text, with a row per contrast and a last column for the people."""
+    rows = {
+        name: {r.agent.capitalize(): f"{r.ours:z.2f} ({r.authors:z.2f})" for r in own.itertuples()}
+        | {"People": "{:.2f} [{:.2f}, {:.2f}]".format(*CONTRASTS[name].people)}
+        for name, own in table.groupby("contrast", sort=False)
+    }
+    return pd.DataFrame(rows).T
