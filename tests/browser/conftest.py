@@ -1,0 +1,119 @@
+"""Headless Chromium, and the built site on a loopback port. No other address can be reached."""
+
+import functools
+import os
+import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.base import AXE_SCRIPT
+from playwright.sync_api import expect, sync_playwright
+
+SITE = Path(os.environ.get("CTSL_SITE") or Path(__file__).parents[2] / "_build/html").resolve()
+PAGES = sorted(file.relative_to(SITE).as_posix() for file in SITE.glob("book/**/*.html"))
+BROWSERS = (os.environ.get("CTSL_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 850}},
+    "phone": {"viewport": {"width": 390, "height": 800}, "has_touch": True},
+}
+
+expect.set_options(timeout=30_000)  # other tests may be using the cores
+
+
+def pytest_generate_tests(metafunc):
+    if "address" in metafunc.fixturenames:
+        metafunc.parametrize("address", PAGES or ["no site"], scope="module")
+
+
+def unavailable(reason):
+    if os.environ.get("CTSL_REQUIRE_BROWSER") == "1":
+        pytest.fail(f"The browser tests are required, but {reason}", pytrace=False)
+    pytest.skip(f"Browser tests not run: {reason}")
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
+
+
+@pytest.fixture(scope="session")
+def site():
+    if not PAGES:
+        unavailable(f"there is no site in {SITE}. Run `make book` first.")
+    if any("<b>Not run yet.</b>" in (SITE / page).read_text("utf-8") for page in PAGES):
+        unavailable("some chapters of the site have not been executed. Run `make book` first.")
+    return SITE
+
+
+@pytest.fixture(scope="session")
+def origin(site):
+    handler = functools.partial(Handler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")  # not longer: its event loop would get in other tests' way
+def browser(site):
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not program:
+        unavailable("Chromium was not found. Install it, or name it in CTSL_BROWSER.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture(scope="module")
+def new_tab(browser, origin):
+    """Make a tab whose ``faults`` lists script errors, outside requests and missing files."""
+
+    @functools.cache  # tabs of one window share their compiled scripts
+    def window(screen, **options):
+        return browser.new_context(base_url=origin, **SCREENS[screen], **options)
+
+    def make(screen="desktop", **options):
+        tab = window(screen, **options).new_page()
+        tab.faults = []
+        note = tab.faults.append
+        tab.on("pageerror", lambda error: note(f"error: {error}"))
+        tab.on("request", lambda r: r.url.startswith(origin) or note(f"outside: {r.url}"))
+        tab.on("response", lambda r: r.status < 400 or note(f"missing: {r.url}"))
+        return tab
+
+    return make
+
+
+@pytest.fixture
+def visit(new_tab):
+    """Open a page in a tab of its own. The test fails if anything in it goes wrong."""
+    tabs = []
+
+    def go(page, screen="desktop", **options):
+        tabs.append(new_tab(screen, reduced_motion="reduce", **options))
+        tabs[-1].goto(page)
+        return tabs[-1]
+
+    yield go
+    for tab in tabs:
+        tab.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []
+
+
+@pytest.fixture(scope="session")
+def violations():
+    """A function that lists axe-core's serious findings in our content, under all or some rules."""
+    audit = Path(__file__).with_name("audit.js").read_text("utf-8")
+
+    def find(tab, *only):
+        if not tab.evaluate("'axe' in window"):
+            tab.evaluate(AXE_SCRIPT)
+        return tab.evaluate(audit, only)
+
+    return find
