@@ -90,7 +90,7 @@
     field.classList.toggle("cheering", waiting);
     field.classList.toggle("arriving", steps.at(-1) === 0);
     heading.textContent = `${island.name} Island`;
-    tally.textContent = `Round ${steps.length} of ${rounds.length} · ${total()} steps`;
+    tally.textContent = `Round ${steps.length} of ${rounds.length} · ${total()} step${total() === 1 ? "" : "s"}`;
     progress.replaceChildren(...rounds.map(([number], i) =>
       html("span", i < steps.length ? { style: `background: ${islands[number].colour}` } : {})));
     ground.replaceChildren(...map(island));

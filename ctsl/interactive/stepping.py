@@ -48,8 +48,9 @@ def stepper(*, alpha: float = 1.0, reading: str = "published", seed: int = 0) ->
     finding = (
         f"On first meeting its last context, joint takes {len(run['joint'][trial])} steps and "
         f"independent {len(run['independent'][trial])}. Over {RUNS} runs they average "
-        f"{usual.steps['joint']:.0f} and {usual.steps['independent']:.0f}, and walk to the wrong "
-        f"goal in {usual.strayed['joint']:.0%} and {usual.strayed['independent']:.0%} of them."
+        f"{usual.steps['joint']:.0f} and {usual.steps['independent']:.0f}. Either can be drawn to "
+        f"the wrong goal (joint in {usual.strayed['joint']:.0%} of the runs, independent in "
+        f"{usual.strayed['independent']:.0%}), so look at what each does next."
     )
     data = _pack(results, run, number) | {"opening": [trial, step], "note": f"{rule}. {finding}"}
     publish(
