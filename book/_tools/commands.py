@@ -84,7 +84,7 @@ def serve(book: Book, *, port: str = "8000") -> None:
 
 
 def test(book: Book) -> None:
-    _python(book, "pytest", "-q", "-rs", *PARALLEL)
+    _python(book, "pytest", "-q", "-ra", *PARALLEL)
     compare_tour(book)
     run_student_copies(book)
 

@@ -6,6 +6,7 @@ written only after the chapter has run and passed its audit, so a file that exis
 
 import copy
 import importlib
+import itertools
 import logging
 import os
 import re
@@ -23,11 +24,16 @@ from nbformat import NotebookNode
 from papermill.parameterize import parameterize_notebook
 
 from . import parameters
-from .project import Book, BuildError, digest, tags, write
+from .project import TUNING, Book, BuildError, digest, tags, write
 
 # These start first, so that no core sits idle while a long chapter finishes alone.
 SLOWEST = ("rooms", "transitions", "meta", "map", "robustness", "experiment", "differences")
 WORKERS = min(os.cpu_count() or 1, 4)  # a chapter may take 2 GB
+KERNEL = (
+    "--HistoryManager.enabled=False",
+    "--log-level=ERROR",
+    f"--IPKernelApp.exec_lines={TUNING}",
+)
 INJECTED = "These values replace the defaults above."
 
 logging.getLogger("papermill").setLevel(logging.CRITICAL)  # `run` reports failures itself
@@ -74,7 +80,10 @@ class Job:
             notebook.metadata.papermill = {}
             notebook = parameterize_notebook(notebook, self.values, comment=INJECTED)
             del notebook.metadata["papermill"]
-            next(c for c in notebook.cells if "injected-parameters" in tags(c)).id = "injected"
+            for defaults, cell in itertools.pairwise(notebook.cells):
+                if "injected-parameters" in tags(cell):
+                    cell.id = "injected"
+                    cell.metadata.tags += [tag for tag in tags(defaults) if tag.endswith("-input")]
         return notebook
 
 
@@ -113,7 +122,7 @@ def _execute(job: Job) -> float:
             kernel_name="python3",
             progress_bar=False,
             shutdown_kernel="immediate",
-            extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
+            extra_arguments=[*KERNEL],
         )
     except papermill.PapermillExecutionError as error:
         trace = "\n".join(error.traceback)

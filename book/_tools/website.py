@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from . import address, editions, pages, parameters, verdicts, widgets
 from .execute import Job
-from .project import Book, BuildError, contents, digest, write
+from .project import TUNING, Book, BuildError, contents, digest, write
 
 NAMED_IN_FOOTER = ("NumPy", "SciPy", "pandas", "Matplotlib")
 
@@ -31,7 +31,8 @@ def build(book: Book, jobs: Sequence[Job], files: dict[str, str], *, quick: bool
     print("Building the site", flush=True)
     start = time.perf_counter()
     shutil.rmtree(workshop, ignore_errors=True)
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
+    program = f"{TUNING}; from jupyter_book.cli.main import main; main()"
+    command = [sys.executable, "-c", program, "build"]
     options = ["--path-output", str(workshop), "-W", "--keep-going", "--all", "-q"]
     done = subprocess.run(
         [*command, str(source), *options], cwd=book.root, capture_output=True, text=True
