@@ -1,0 +1,47 @@
+"""Each row of the index of figures and equations leads to a section that holds what it names."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+INDEX = Path(__file__).parents[2] / "book/replication/figures.md"
+ROWS = re.findall(r"(?m)^\| (.+?) \|.*\]\((.+)#(.+)\) \|$", INDEX.read_text("utf-8"))
+PANELS = [(label.split(",")[0], *place) for label, *place in ROWS if "Fig" in label]
+EQUATIONS = [
+    (number, *place)
+    for label, *place in ROWS
+    if label.startswith("Eq")
+    for number in re.findall(r"S?[\d.]+", label)
+]
+
+
+def section(file, anchor):
+    """The text and code between a heading and the next one."""
+    sections, title = {"": ""}, ""
+    for cell in json.loads((INDEX.parent / file).read_text("utf-8"))["cells"]:
+        for line in "".join(cell["source"]).splitlines():
+            if cell["cell_type"] == "markdown" and line.startswith("#"):
+                title = re.sub(r"[^\w -]", "", line.lower()).strip().replace(" ", "-")
+            sections[title] = sections.get(title, "") + line
+    return sections[anchor]
+
+
+def test_the_index_is_complete():
+    letters = {2: "ABC", 3: "ABC", 4: "ABCD", 6: "ABCDE"}
+    lettered = {f"Fig {figure}{letter}" for figure in letters for letter in letters[figure]}
+    others = {"Fig 1", "Fig 5", "S1 Fig A", "S1 Fig B", "S2 Fig"}
+    assert {panel for panel, *_ in PANELS} == lettered | others
+    assert [number for number, *_ in EQUATIONS] == [*map(str, range(1, 23)), "S2.1"]
+
+
+@pytest.mark.parametrize(("panel", "file", "anchor"), PANELS)
+def test_a_panel_is_captioned_where_the_index_says(panel, file, anchor):
+    captions = re.findall(r"\*\*((?:S\d )?Fig[^*]*)", section(file, anchor))
+    assert any(panel.removeprefix("Fig ") in caption for caption in captions)
+
+
+@pytest.mark.parametrize(("number", "file", "anchor"), EQUATIONS)
+def test_an_equation_is_numbered_where_the_index_says(number, file, anchor):
+    assert rf"\tag{{{number}}}" in section(file, anchor)
