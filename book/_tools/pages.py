@@ -95,8 +95,8 @@ def _unpack(cell: NotebookNode) -> Iterator[NotebookNode]:
         elif "text/markdown" in data and "text/html" not in data:
             pieces.append(new_markdown_cell(data["text/markdown"]))
         else:
-            if pieces[-1].cell_type != "code":
-                pieces.append(new_code_cell(metadata={"tags": ["remove-input"]}))
+            if pieces[-1].cell_type != "code":  # MyST-NB skips a cell that has no source
+                pieces.append(new_code_cell("pass", metadata={"tags": ["remove-input"]}))
             pieces[-1].outputs.append(output)
     yield from (
         piece for piece in pieces if piece.get("outputs") or "remove-input" not in tags(piece)

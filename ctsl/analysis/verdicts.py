@@ -1,6 +1,7 @@
 """What a claim is, how its verdict follows from the findings, and how claims are displayed."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
@@ -150,6 +151,7 @@ BADGES = {
 }
 _LABELS = {"printed": "Printed", "ours": "Ours", "text": "Ours, text's settings"}
 _CELL = "text-align:left;vertical-align:top;white-space:normal;border:0;padding:.15em .5em;"
+_P_VALUE = re.compile(r"\bp = [\d.e-]+")  # kept on one line
 _ROW = '<tr style="background:none;color:inherit">'
 
 
@@ -191,7 +193,8 @@ def _value(record: Record, name: str) -> str:
     label = "Ours, authors' settings" if name == "ours" and record["text"] else _LABELS[name]
     judged = name != "printed" and not record["departure"]
     mark = ("✓&nbsp;" if record[f"{name}_holds"] else "✗&nbsp;") if judged else ""
-    return f'<div style="font-size:.8em;opacity:.85">{label}</div>{mark}{escape(record[name])}'
+    shown = _P_VALUE.sub(r'<span style="display:inline-block">\g<0></span>', escape(record[name]))
+    return f'<div style="font-size:.8em;opacity:.85">{label}</div>{mark}{shown}'
 
 
 def _plain(value: Any) -> Any:

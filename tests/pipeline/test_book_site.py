@@ -81,3 +81,18 @@ def test_a_shown_figure_becomes_a_file_with_a_caption_and_escaped_alt_text(toy, 
     assert "<figcaption>\n\n**Fig 1.** Up" in shown.source
     with pytest.raises(ValueError, match="alt"):
         notebook.show(figure, caption="Up", alt=" ")
+
+
+def test_a_table_that_follows_a_sentence_gets_a_cell_that_myst_nb_will_not_skip():
+    outputs = [
+        new_output("display_data", {"text/markdown": "A sentence."}),
+        new_output("display_data", {"text/html": "<table></table>"}),
+    ]
+    cells = [
+        nbformat.v4.new_markdown_cell("# Title"),
+        nbformat.v4.new_code_cell("x", outputs=outputs),
+    ]
+    source = nbformat.v4.new_notebook(cells=cells)
+    source.metadata.kernelspec = {}
+    table = pages.render(source, header="").cells[-1]
+    assert table.source and table.outputs == outputs[1:]
