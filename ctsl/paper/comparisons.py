@@ -51,11 +51,12 @@ def differences(table: pd.DataFrame, printed: Printed, *, source: str = "Printed
     rows = {}
     for lower, higher in combinations(sorted(printed, key=printed.__getitem__), 2):
         ours, theirs = gap(table, lower, higher), printed_gap(printed, lower, higher)
+        unpaired = stats.difference(table[higher], table[lower])
         rows[f"{higher.capitalize()} − {lower}"] = {
             f"{source} gap": f"{theirs.value:.1f}, {stats.p_text(theirs.p)}",
-            "Our gap [95% interval]": f"{ours:z.1f}",
-            "Paired": stats.p_text(ours.p),
-            "Unpaired": stats.p_text(stats.difference(table[higher], table[lower]).p),
+            "Our gap [95%]": f"{ours:z.1f}",
+            "Paired p": stats.p_text(ours.p).removeprefix("p = "),
+            "Unpaired p": stats.p_text(unpaired.p).removeprefix("p = "),
         }
     return pd.DataFrame(rows).T
 

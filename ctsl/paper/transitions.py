@@ -46,10 +46,11 @@ def known_routes(results: Results) -> pd.DataFrame:
     )
     run, cell = ["agent", "run"], ["next_x", "next_y"]
     steps = results.steps[[*run, "trial", "context", *cell]].merge(contexts[["context", "mapping"]])
-    entered = steps.groupby([*run, "mapping", *cell])["trial"].min().rename("entered")
+    place = [*run, "mapping", *cell]
+    entered = steps.groupby(place)["trial"].min().rename("entered")
     first = results.trials.query("visit == 1").merge(contexts)
     first = first[first.duplicated([*run, "mapping"]) & first.duplicated([*run, *cell])]
-    first = first.join(entered, on=entered.index.names)
+    first = first.join(entered, on=place)
     route = (first["entered"] < first["trial"]).map({True: "A way in", False: "No way in"})
     return curves.pool(first.assign(route=route), "steps", by="route")
 

@@ -46,7 +46,7 @@ def test_the_tables_put_ours_beside_the_printed_values(table):
     assert row["Our mean [95% interval]"].startswith(f"{table.joint.mean():.1f} [")
     row = comparisons.differences(table, PRINTED).loc["Flat − joint"]
     assert row["Printed gap"].startswith("20.0,")
-    assert row["Our gap [95% interval]"].startswith(f"{(table.flat - table.joint).mean():.1f} [")
+    assert row["Our gap [95%]"].startswith(f"{(table.flat - table.joint).mean():.1f} [")
 
 
 def test_a_mean_claim_tells_the_readings_apart(table):
