@@ -11,14 +11,17 @@ from ctsl.engine.agents import MetaAgent
 from ctsl.engine.loop import AnyAgent
 from ctsl.engine.schedule import MAX_TRIALS
 from ctsl.engine.task import Task
-from ctsl.paper.studies import READINGS, study
+from ctsl.paper import diabolical
+from ctsl.paper.studies import READINGS, ROOMS, study
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
+from ctsl.running.sweeps import sweep
 
-__all__ = ["p_joint", "regrets", "run", "totals"]
+__all__ = ["in_rooms", "p_joint", "priors", "regrets", "run", "totals"]
 
 SIMULATIONS = {"sim1": "Simulation 1", "sim2": "Simulation 2"}
 FIXED, RULES = ["independent", "joint"], ["meta", "rl_meta"]
+PRIORS = (0, 0.001, 0.1, 0.5, 0.9, 0.999, 1)
 
 Outcomes = dict[tuple[str, str], Results]  # by simulation and reading
 
@@ -58,6 +61,22 @@ def run(
     return {(sim, reading): together(sim, reading) for sim in SIMULATIONS for reading in READINGS}
 
 
+def priors(outcomes: Outcomes, *, runs: int, seed: int, alpha: float) -> pd.DataFrame:
+    """The Bayesian meta-agent's trials in the same tasks for several priors, as the text has it."""
+    tasks = {sim: outcomes[sim, "text"].task for sim in SIMULATIONS}
+    agent = MetaAgent(alpha=alpha)
+    return sweep(tasks, agent, {"prior": PRIORS}, runs=runs, seed=seed, table="trials")
+
+
+def in_rooms(*, runs: int, seed: int, alpha: float, prior: float) -> pd.DataFrame:
+    """Mean door entries of the fixed agents and the Bayesian meta-agent, in two rows of rooms."""
+    tasks = {"The paper's rooms": study("rooms").task, "Matched rooms": diabolical.build("AABBCC")}
+    agents = {name: study("rooms").agents[name] for name in FIXED}
+    agents["meta"] = MetaAgent(prior=prior, **ROOMS)
+    table = sweep(tasks, agents, {"alpha": [alpha]}, runs=runs, seed=seed)
+    return table.pivot_table("trials", "agent", "task", sort=False).rename_axis(columns=None)
+
+
 def totals(outcomes: Outcomes, reading: str) -> dict[str, pd.DataFrame]:
     """For each simulation, the steps of each run (a row) and agent (a column)."""
     checks.choice("reading", reading, READINGS)
@@ -70,9 +89,11 @@ def p_joint(results: Results, agent: str) -> pd.DataFrame:
     return trials.pivot_table("p_joint", "run", trials["trial"] + 1)
 
 
-def regrets(outcomes: Outcomes, reading: str) -> pd.DataFrame:
-    """Each agent's mean steps beyond those of the better fixed agent, a column per simulation."""
-    means = pd.DataFrame({sim: steps.mean() for sim, steps in totals(outcomes, reading).items()})
+def mean_steps(outcomes: Outcomes, reading: str) -> pd.DataFrame:
+    """Each agent's mean total steps, with a column per simulation."""
+    return pd.DataFrame({sim: steps.mean() for sim, steps in totals(outcomes, reading).items()})
+
+
+def regrets(means: pd.DataFrame) -> pd.DataFrame:
+    """Each agent's mean cost (a row) beyond the better fixed agent's, in each task (a column)."""
     return means - means.loc[FIXED].min()
-
-

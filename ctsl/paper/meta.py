@@ -7,13 +7,13 @@ import pandas as pd
 
 from ctsl.analysis import claims, stats
 from ctsl.analysis.claims import Claim, Claims
-from ctsl.paper import sensitivity
-from ctsl.paper.arbitration import FIXED, SIMULATIONS, Outcomes, p_joint, regrets, totals
+from ctsl.paper import arbitration, sensitivity
+from ctsl.paper.arbitration import FIXED, SIMULATIONS, Outcomes, p_joint, totals
+from ctsl.paper.comparisons import RUNS, gap
 from ctsl.paper.studies import READINGS
 
-__all__ = ["compare", "survival"]
+__all__ = ["PAPER", "beside", "compare", "survival"]
 
-RUNS = 150
 PAPER = {"runs": RUNS, "visits": 4, "alpha": 1, "prior": 0.5, "rate": 0.2}
 NAMES = {"meta": "Bayesian", "rl_meta": "RL"}
 BETTER_WORSE = {"sim1": ("independent", "joint"), "sim2": ("joint", "independent")}
@@ -33,6 +33,12 @@ THEIRS = {
         ("sim2", "rl_meta"): (403.0, 29.7),
     },
 }
+# Fixed agents that this section quotes with a mean or an SD other than their own section's.
+QUOTED = {
+    ("sim1", "joint"): (267.5, 22.4),
+    ("sim2", "independent"): (441.6, 35.9),
+    ("sim2", "joint"): (384.2, 21.2),
+}
 ALIKE = {"sim1": "p < 0.65", "sim2": "p < 0.81"}
 # Eq 22's slope, its standard error in the authors' notebook, and the bound on its p-value.
 SLOPES = {"sim1": ("3.3", 1.1, 0.003), "sim2": ("9.4", 0.7, 5e-41)}
@@ -44,11 +50,28 @@ SAME_DICE = (
 )
 
 
-def compare(outcomes: Outcomes, priors: pd.DataFrame) -> Claims:
-    """All the claims. ``priors`` is a sweep of the ``text`` meta-agent that includes 0, 0.5, 1."""
+def compare(outcomes: Outcomes, priors: pd.DataFrame, rooms: pd.DataFrame) -> Claims:
+    """All the claims, from ``run``, ``priors`` and ``in_rooms`` of :mod:`.arbitration`."""
     pairs = zip(_statements(outcomes, "published"), _statements(outcomes, "text"), strict=True)
     statements = [replace(published, text=text.ours) for published, text in pairs]
-    return Claims([*_numbers(outcomes), *statements, *_slopes(outcomes), *_prior(outcomes, priors)])
+    in_rooms = _minimax("meta.minimax.rooms", "two rows of diabolical rooms", rooms, "door entries")
+    others = [*_slopes(outcomes), *_prior(outcomes, priors)]
+    return Claims([*_numbers(outcomes), *statements, in_rooms, *others])
+
+
+def beside(outcomes: Outcomes) -> pd.DataFrame:
+    """The meta-agents' mean (SD) of total steps under each reading, and the authors' own."""
+    columns = {}
+    for reading in READINGS:
+        steps = totals(outcomes, reading)
+        ours = {(s, a): steps[s][a].agg(["mean", "std"]).tolist() for s, a in THEIRS["published"]}
+        for whose, found in {"authors": THEIRS.get(reading, {}), "ours": ours}.items():
+            if found:
+                columns[reading, whose] = {
+                    f"{SIMULATIONS[sim]}, {NAMES[agent]}": f"{mean:.0f} ({sd:.0f})"
+                    for (sim, agent), (mean, sd) in found.items()
+                }
+    return pd.DataFrame(columns)
 
 
 def survival(outcomes: Outcomes) -> pd.DataFrame:
@@ -63,12 +86,13 @@ def survival(outcomes: Outcomes) -> pd.DataFrame:
 
 def _numbers(outcomes: Outcomes) -> Iterator[Claim]:
     published, text = totals(outcomes, "published"), totals(outcomes, "text")
-    for (sim, agent), (mean, sd) in THEIRS["published"].items():
-        whose = f"the {NAMES[agent]} meta-agent's total steps in {SIMULATIONS[sim]}."
+    for (sim, agent), (mean, sd) in (THEIRS["published"] | QUOTED).items():
+        who = f"{NAMES[agent]} meta-agent" if agent in NAMES else f"{agent} agent"
+        whose = f"the {who}'s total steps in {SIMULATIONS[sim]} is"
         samples = {"ours": published[sim][agent], "text": text[sim][agent]}
-        about = f"meta.mean.{sim}.{agent}", STEPS, f"The mean of {whose}"
+        about = f"meta.mean.{sim}.{agent}", STEPS, f"The mean of {whose} {mean}."
         yield claims.mean(*about, printed=(mean, sd, RUNS), **samples)
-        about = f"meta.sd.{sim}.{agent}", STEPS, f"The SD of {whose}"
+        about = f"meta.sd.{sim}.{agent}", STEPS, f"The SD of {whose} {sd}."
         yield claims.sd(*about, printed=(sd, RUNS), **samples)
 
 
@@ -80,25 +104,28 @@ def _statements(outcomes: Outcomes, reading: str) -> Iterator[Claim]:
         "Meta-agent, Fig 6B",
         "In Simulation 1 the Bayesian meta-agent is closer to independent than to joint.",
         printed="235.2, between 205.2 and 267.5",
-        ours=(steps["sim1"]["meta"], steps["sim1"][FIXED].mean(axis=1)),
+        ours=stats.mean(steps["sim1"][FIXED].mean(axis=1) - steps["sim1"]["meta"]),
         note="We compare it with the midpoint of the two. The printed mean is itself only 1.2 "
         "steps from that midpoint, with a standard error of about 3.",
     )
     for sim in SIMULATIONS:
         yield from _ranks(sim, steps[sim])
     yield from _weights(outcomes, reading)
-    worst = regrets(outcomes, reading).max(axis=1)
-    yield claims.condition(
-        "meta.minimax",
-        STEPS,
-        "The Bayesian meta-agent has a better worst case than either fixed agent.",
+    means = arbitration.mean_steps(outcomes, reading)
+    yield _minimax("meta.minimax", "the two simulations", means, "steps")
+
+
+def _minimax(id: str, tasks: str, means: pd.DataFrame, unit: str) -> Claim:
+    worst = arbitration.regrets(means).max(axis=1)
+    shown = f"{worst['meta']:.0f} {unit}, against {worst[FIXED].min():.0f} at best"
+    return claims.condition(
+        id,
+        "Meta-agent",
+        f"Over {tasks}, the Bayesian meta-agent has a better worst case than either fixed agent.",
         printed="similar to a minimax rule",
-        criterion="its larger regret in the two simulations is below each fixed agent's",
-        ours=(
-            worst["meta"] < worst[FIXED].min(),
-            "{meta:.0f} steps, against {independent:.0f} and {joint:.0f}".format(**worst),
-        ),
-        note="Regret is the mean of the steps beyond those of the better fixed agent.",
+        criterion="its larger regret is below each fixed agent's",
+        ours=(worst["meta"] < worst[FIXED].min(), shown),
+        note="Regret is the mean cost beyond that of the better fixed agent.",
     )
 
 
@@ -107,9 +134,9 @@ def _ranks(sim: str, steps: pd.DataFrame) -> Iterator[Claim]:
     for agent, name in NAMES.items():
         who = f"In {SIMULATIONS[sim]} the {name} meta-agent"
         about = f"meta.beats_worse.{sim}.{agent}", STEPS, f"{who} beats the {worse} agent."
-        yield claims.ordering(*about, ours=(steps[agent], steps[worse]))
+        yield claims.ordering(*about, ours=gap(steps, agent, worse), printed="fewer steps")
         about = f"meta.trails_better.{sim}.{agent}", STEPS, f"{who} trails the {better} agent."
-        yield claims.ordering(*about, ours=(steps[better], steps[agent]))
+        yield claims.ordering(*about, ours=gap(steps, better, agent), printed="more steps")
     yield claims.no_difference(
         f"meta.rules_alike.{sim}",
         "Meta-agent, Eqs 20-21",
@@ -147,22 +174,25 @@ def _weights(outcomes: Outcomes, reading: str) -> Iterator[Claim]:
 
 
 def _slopes(outcomes: Outcomes) -> Iterator[Claim]:
-    note = "The authors' settings include their way of computing the entropy."
+    note = (
+        "The authors' settings include their way of computing the entropy. The printed slope's "
+        "standard error, from their notebook, is {}."
+    )
     for sim, (printed, se, bound) in SLOPES.items():
         theirs, ours = (sensitivity.points(outcomes[sim, r]) for r in ("published", "text"))
         slope = sensitivity.regression(theirs["authors"], theirs["p_joint"]).slope
         text = sensitivity.regression(ours["printed"], ours["p_joint"]).slope
         what = f"slope of Pr(joint) on mutual information in {SIMULATIONS[sim]}"
-        about = f"meta.slope.{sim}", REGRESSION, f"The {what}."
+        about = f"meta.slope.{sim}", REGRESSION, f"The {what} is {printed}."
         yield claims.estimate(
-            *about, printed=printed, printed_se=se, ours=slope, text=text, note=note
+            *about, printed=printed, printed_se=se, ours=slope, text=text, note=note.format(se)
         )
         about = f"meta.slope_positive.{sim}", REGRESSION, f"The {what} is positive."
         yield claims.p_below(*about, printed=bound, ours=slope, text=text)
 
 
 def _prior(outcomes: Outcomes, priors: pd.DataFrame) -> Iterator[Claim]:
-    steps = priors.pivot_table("steps", "run", ["task", "prior"])
+    steps = priors.pivot_table("steps", "run", ["task", "prior"], "sum")
     fixed = totals(outcomes, "text")
     same = [
         (steps[sim][prior] - fixed[sim][agent]).dropna() == 0

@@ -1,6 +1,7 @@
 """The paper's numbers and claims for the diabolical rooms (Fig 4)."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
@@ -44,14 +45,7 @@ def compare(race: Results, others: pd.DataFrame, growths: Mapping[str, Growth]) 
             *_growth(growths["area"], "area", "a room's area", "exponential", "C"),
             *_growth(growths["rooms"], "rooms", "the number of rooms", "linear", "D"),
             *_other_rooms(race.runs, dict(list(others.groupby("task")))),
-            _above_zero(
-                "rooms.any_strategy",
-                TEXT,
-                "The independent agent, too, can face costs that grow exponentially.",
-                found=lambda cost: growths["matched"].lead(cost, "independent", "exponential"),
-                printed="asserted",
-                note=f"Against area, in rooms where each mapping has its own door. {UNDECIDED}",
-            ),
+            _any_strategy(growths),
         ]
     )
 
@@ -136,6 +130,31 @@ def _growth(sweep: Growth, name: str, x: str, law: str, panel: str) -> Iterator[
         found=partial(sweep.faster, law=law),
         printed=f"a faster {law} rate",
         note=f"The gap between the two rates of the {law} law.",
+    )
+
+
+def _any_strategy(growths: Mapping[str, Growth]) -> Claim:
+    tests = [
+        (agent, sweep.lead(cost, agent, law))
+        for sweep in growths.values()
+        for cost, agent, law in sweep.fits
+        if law == "exponential"
+    ]
+    level = claims.SIGNIFICANT / len(tests)
+    wins = Counter(agent for agent, lead in tests if lead.value > 0 and lead.p < level)
+    tried = Counter(agent for agent, _ in tests)
+    return claims.condition(
+        "rooms.any_strategy",
+        TEXT,
+        "Either fixed strategy can face costs that grow exponentially.",
+        printed="asserted",
+        criterion="for each agent, the exponential law leads in at least one of this chapter's "
+        f"fits, with p < {claims.SIGNIFICANT} / {len(tests)}",
+        ours=(
+            wins.keys() == tried.keys(),
+            ", ".join(f"{agent} in {wins[agent]} of {n}" for agent, n in tried.items()),
+        ),
+        note="Door entries and key presses both count, since one example is enough.",
     )
 
 

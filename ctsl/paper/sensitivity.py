@@ -14,11 +14,13 @@ from scipy import special
 from ctsl.analysis.information import entropy
 from ctsl.analysis.stats import Estimate
 from ctsl.engine.arrays import Floats
+from ctsl.paper.arbitration import SIMULATIONS, Outcomes
 from ctsl.running.results import Results
 
-__all__ = ["authors_entropy", "information", "points", "regression"]
+__all__ = ["authors_entropy", "information", "points", "regression", "slopes"]
 
 PADDED = 25  # the length of the authors' vector of goal counts
+MEASURES = {"printed": "Eq 22 as printed", "authors": "As the authors computed it"}
 
 Entropy = Callable[[Sequence[Hashable]], float]
 
@@ -81,3 +83,15 @@ def regression(bits: ArrayLike, p_joint: ArrayLike) -> Regression:
     with warnings.catch_warnings(action="ignore", category=PerfectSeparationWarning):
         found = GLM(np.asarray(p_joint), design, family=Binomial()).fit()
     return Regression(float(found.params[0]), Estimate(float(found.params[1]), float(found.bse[1])))
+
+
+def slopes(outcomes: Outcomes) -> pd.DataFrame:
+    """The slope with its 95% interval, for each simulation and reading (a row), both ways."""
+    rows = {}
+    for (sim, reading), results in outcomes.items():
+        found = points(results)
+        rows[SIMULATIONS[sim], reading] = {
+            name: f"{regression(found[measure], found['p_joint']).slope:z.1f}"
+            for measure, name in MEASURES.items()
+        }
+    return pd.DataFrame(rows).T

@@ -26,18 +26,19 @@ PITCH = 1.3  # from one room to the next, in room widths
 
 def schematic(task: Task) -> Figure:
     """The rooms in a row, with where each door leads, above their mappings (Fig 4A)."""
-    figure, (ax, keys) = style.figure(2, 1, height=3.5, height_ratios=[2.1, 1])
+    figure, (ax, keys) = style.figure(2, 1, height=3.2, height_ratios=[1.9, 1])
     mappings = list(dict.fromkeys(room.mapping for room in task.contexts))
     for i, room in enumerate(task.contexts):
         _draw_room(ax, task, i)
         name = f"Room {i + 1}\nmapping {mappings.index(room.mapping) + 1}"
-        ax.text(PITCH * i + 0.5, 1.1, name, ha="center", va="bottom", size=9)
+        ax.text(PITCH * i + 0.5, 0.5, name, ha="center", va="center", size=8)
     end = PITCH * len(task.contexts)
-    ax.plot([end - PITCH + 0.9, -0.25, -0.25], [-0.25, -0.25, 0.1], color=style.VERMILION, lw=1.2)
-    _arrow(ax, (-0.25, 0.1), (0, 0.1), style.VERMILION)
-    ax.text(end / 2, -0.35, "Every other door leads back to room 1", ha="center", va="top", size=9)
+    rail = [end - PITCH + 0.89, -0.25, -0.25, end - PITCH + 0.11], [-0.25, -0.25, 1.25, 1.25]
+    ax.plot(*rail, color=style.VERMILION, linewidth=1.2)
+    _arrow(ax, (-0.25, 0.11), (0, 0.11), style.VERMILION)
+    ax.text(end / 2, -0.35, "A wrong door leads back to room 1", ha="center", va="top", size=9)
     ax.text(end, 0.9, " Exit", va="center", size=9)
-    ax.set(xlim=(-0.3, end + 0.35), ylim=(-0.6, 1.5), aspect="equal")
+    ax.set(xlim=(-0.3, end + 0.35), ylim=(-0.6, 1.3), aspect="equal")
     ax.set_axis_off()
     draw_keys(keys, mappings)
     keys.set_yticks(range(len(mappings)), [f"Mapping {i + 1}" for i in range(len(mappings))])
@@ -60,7 +61,8 @@ def distributions(runs: pd.DataFrame) -> Figure:
             left.hist(table[agent], histtype="step", ls=look.linestyle, label=look.label, **drawn)
         left.set(xlabel=f"{name.capitalize()} in a run", ylabel="Runs")
         _bars(right, table)
-        right.plot(table.median().to_numpy(), "D", color=style.INK, mfc="white", label="Median")
+        beside = np.arange(table.shape[1]) + 0.22
+        right.plot(beside, table.median(), "D", color=style.INK, mfc="white", label="Median")
         right.set_ylabel(f"Mean {name}")
     for ax in axes[0]:
         ax.legend(frameon=False)
@@ -105,7 +107,8 @@ def other_rooms(tables: Mapping[str, pd.DataFrame]) -> Figure:
     for row, (cost, name) in zip(axes, COSTS.items(), strict=True):
         for ax, runs in zip(row, tables.values(), strict=True):
             _bars(ax, diabolical.costs(runs, cost))
-            ax.tick_params("x", labelrotation=40)
+            for label in ax.get_xticklabels():
+                label.set(rotation=35, ha="right", rotation_mode="anchor")
         row[0].set_ylabel(f"Mean {name}")
     for ax, title in zip(axes[0], tables, strict=True):
         ax.set_title(title, size=10)
@@ -126,9 +129,7 @@ def _draw_room(ax: Axes, task: Task, i: int) -> None:
             to = (left + PITCH, 0.9 if i + 1 == len(task.contexts) else side / 2)
             _arrow(ax, (x + side, y + side / 2), to, style.GREEN)
         elif label != "S":
-            path = ([x + side / 2] * 2, [y, -0.25])
-            if y:  # go round the start
-                path = ([x + side, x + 0.5, x + 0.5], [y + side / 2, y + side / 2, -0.25])
+            path = [x + side / 2] * 2, (1, 1.25) if y else (0, -0.25)
             ax.plot(*path, color=style.VERMILION, linewidth=1.2, linestyle=":")
 
 
