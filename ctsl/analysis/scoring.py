@@ -110,7 +110,7 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
     best = top.obj[top.cumcount() == (top["presses"].transform("size") - 1) // 2].set_index(WHO)
     tied = scores[behind <= within].groupby(WHO, sort=False)
     best = best.assign(capped=scores.groupby(WHO, sort=False)["capped"].any(), ties=tied.size() - 1)
-    for name in scores.drop(columns=WHO + OUTCOMES).select_dtypes("number"):
+    for name in scores.drop(columns=WHO + OUTCOMES).select_dtypes("number").columns:
         best[f"{name}_low"], best[f"{name}_high"] = tied[name].min(), tied[name].max()
     return best.loc[pd.MultiIndex.from_frame(scores[WHO].drop_duplicates())].reset_index()
 

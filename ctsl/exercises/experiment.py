@@ -37,7 +37,7 @@ def power(answer: Any) -> str:
     for effect, n in [(0.4, 20), (-0.3, 60)]:
         contrasts = 0.2 * (effect + normal)
         expected, one_sided = (
-            power_curve(contrasts, [n], level=level).at[0, "power"] for level in (0.05, 0.1)
+            power_curve(contrasts, [n], level=level)["power"].item() for level in (0.05, 0.1)
         )
         mistakes = {
             "That is the share of experiments that miss the effect.": 1 - expected,

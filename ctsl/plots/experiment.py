@@ -52,16 +52,17 @@ def _tokens(ax: Axes, x: float, y: float, texts: list[str], shape: str, colour: 
 
 
 def contrasts(table: pd.DataFrame) -> Figure:
-    """A panel for each contrast of :func:`~ctsl.paper.experiments.beside_authors`."""
-    figure, axes = style.figure(2, 3, height=4.0, sharex=True, sharey=True)
+    """A panel for each contrast of :func:`~ctsl.paper.outcomes.beside_authors`."""
+    columns = table["contrast"].nunique() // 2
+    figure, axes = style.figure(2, columns, height=4.0, sharex=True, sharey=True)
     theirs = Line2D([], [], color=style.INK, marker="|", markersize=13, linestyle="")
     ours = Line2D([], [], color=style.GREY, marker="o", markersize=5)
     for ax, (name, rows) in zip(axes.T.flat, table.groupby("contrast", sort=False), strict=True):
         ax.axvline(0, color="0.85", linewidth=1)
-        for y, row in enumerate(rows.itertuples()):
-            look = style.look(row.agent)
-            ax.plot([row.low, row.high], [y, y], color=look.color)
-            ax.plot(row.ours, y, color=look.color, marker=look.marker, markersize=5)
+        for y, row in enumerate(rows.to_dict("records")):
+            look = style.look(row["agent"])
+            ax.plot([row["low"], row["high"]], [y, y], color=look.color)
+            ax.plot(row["ours"], y, color=look.color, marker=look.marker, markersize=5)
         ax.plot(rows["authors"], range(len(rows)), "|", color=style.INK, markersize=13)
         ax.set_yticks(range(len(rows)), [style.look(agent).label for agent in rows["agent"]])
         ax.set_ylim(len(rows) - 0.5, -0.5)
@@ -78,6 +79,9 @@ def power(curves: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
     for ax, (name, each) in zip(axes, curves.items(), strict=True):
         power_curves(each, ax=ax)
         ax.set_title(f"Exp. {name} (simulated)", fontsize=10)
+        sizes = next(iter(each.values()))["participants"]
+        ax.set(xlim=(sizes.min(), sizes.max()), xscale="log", xlabel="Participants (log scale)")
+        ax.xaxis.set_major_formatter("{x:g}")
     return figure
 
 
@@ -117,6 +121,6 @@ def alpha_recovery(
         for axis in (bottom.xaxis, bottom.yaxis):
             axis.set_major_formatter("{x:g}")
             axis.set_minor_locator(NullLocator())
-    axes[0, 0].set_ylabel("Log likelihood\nrelative to the peak (nats)")
+    axes[0, 0].set_ylabel("Log likelihood\n(nats from the peak)")
     axes[1, 0].set_ylabel("Fitted α")
     return figure

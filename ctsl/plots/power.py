@@ -31,7 +31,7 @@ def power_curves(curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None) 
     ax.axhline(TARGET, color=style.GREY, linewidth=0.8)
     for name, look in looks_for(curves).items():
         n, power, low, high = curves[name].sort_values("participants")[COLUMNS].to_numpy().T
-        style.line(ax, n, power, (low, high), agent=look, markevery=max(1, len(n) // 8))
+        style.line(ax, n, power, (low, high), agent=look, markevery=0.12)
     ax.set(xlabel="Participants", ylabel="Power", xlim=(0, None), ylim=(0, 1.03))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1))

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from ctsl import Results, simulate
-from ctsl.paper import experiments
+from ctsl.paper import experiments, outcomes
 
 RUNS = 40
 
@@ -18,12 +18,12 @@ def results():
 
 
 def test_all_24_contrasts_agree_with_the_authors_and_swapped_agents_do_not(results):
-    per_run = experiments.contrasts(results)
-    table = experiments.beside_authors(per_run)
+    per_run = outcomes.contrasts(results)
+    table = outcomes.beside_authors(per_run)
     assert len(table) == 24
     assert table.agrees.all()
     swapped = per_run.rename({"joint": "independent", "independent": "joint"})
-    agrees = experiments.beside_authors(swapped).groupby("contrast").agrees.all()
+    agrees = outcomes.beside_authors(swapped).groupby("contrast").agrees.all()
     assert not agrees.groupby(agrees.index.str[0]).all().any()
 
 
@@ -61,7 +61,7 @@ def test_a_contrast_counts_only_the_first_test_trials():
     rows = [(c, visit, r) for c, rewards in paid.items() for visit, r in enumerate(rewards, 1)]
     trials = pd.DataFrame(rows, columns=["context", "visit", "reward"])
     trials = trials.assign(agent="flat", run=0, phase="test")
-    table = experiments.contrasts({"3": Results(experiments.task("3"), trials, trials, None)})
+    table = outcomes.contrasts({"3": Results(experiments.task("3"), trials, trials, None)})
     assert table.iloc[0].to_dict() == pytest.approx({"3: T1 − T4": 0.4, "3: T2 − T3": -1})
 
 
