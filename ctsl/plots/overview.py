@@ -50,12 +50,12 @@ def _draw_pairs(ax: Axes, task: Task) -> None:
 def _draw_steps(ax: Axes, totals: pd.DataFrame) -> None:
     """A bar for each agent's mean, with its 95% interval. The lowest is labelled in bold."""
     quickest = totals.mean().idxmin()
-    for name, steps in totals.items():
+    for row, (name, steps) in enumerate(totals.items()):
         look, mean = style.look(str(name)), stats.mean(steps)
         high = mean.interval[1]
         ax.barh(look.label, mean.value, 0.7, color=look.color, xerr=high - mean.value, capsize=3)
         text, weight = (", quickest", "bold") if name == quickest else ("", "normal")
-        ax.text(high, look.label, f"  {mean.value:.0f}{text}", va="center", weight=weight)
+        ax.text(high, row, f"  {mean.value:.0f}{text}", va="center", weight=weight)
         ax.update_datalim([(high * (1.3 if name == quickest else 1.08), 0)])  # room for the text
     ax.autoscale_view()
     ax.set_xlim(left=0)

@@ -54,14 +54,14 @@ def paths(task: Task, steps: pd.DataFrame) -> Figure:
     """The route of each trial in one run's ``steps``, in a task with a single hidden goal."""
     trials = steps.groupby("trial")
     figure, axes = style.figure(1, trials.ngroups, height=2.2, sharey=True, squeeze=False)
-    for ax, (trial, rows) in zip(axes[0], trials, strict=True):
+    for visit, (ax, (_, rows)) in enumerate(zip(axes[0], trials, strict=True), start=1):
         draw_grid(ax, task.grid)
         route = np.vstack([rows[["x", "y"]].iloc[0], rows[["next_x", "next_y"]]])
         # A slow drift keeps a retraced line in view.
         drift = np.linspace(-0.3, 0, len(route))[:, None] * min(1, len(route) / 20)
         ax.plot(*(route + drift).T, "-o", color=style.INK, linewidth=1, markevery=[0], markersize=6)
         ax.plot(*task.grid.xy[task.goals[0]], "*", color=style.ORANGE, markersize=15, zorder=1.5)
-        ax.set_title(f"Visit {trial + 1}: {len(rows)} steps", fontsize=10)
+        ax.set_title(f"Visit {visit}: {len(rows)} steps", fontsize=10)
         ax.label_outer()
     return figure
 
