@@ -15,3 +15,6 @@ chapter: SETTINGS += NAME PARAMS
 .NOTPARALLEL:
 $(TARGETS):
 	@"$(PYTHON)" -m book._tools $@ $(foreach v,$(SETTINGS),"$v=$$$v")
+
+.DEFAULT:
+	@echo "Error: the command must be one of $(TARGETS)" >&2; exit 2

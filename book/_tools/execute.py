@@ -67,6 +67,11 @@ class Job:
         return folder / f"{self.version}-{digest(self.values)}.ipynb"
 
     @property
+    def custom(self) -> bool:
+        """Whether the values are a reader's own, and not those of a profile."""
+        return self.values not in ({}, parameters.overrides(self.source, quick=True))
+
+    @property
     def done(self) -> bool:
         return self.path.exists()
 
@@ -129,8 +134,10 @@ def _execute(job: Job) -> float:
         raise BuildError(f"cell {error.cell_index + 1} failed\n{trace}") from error
     except RuntimeError as error:  # the kernel died, for instance for want of memory
         raise BuildError(str(error)) from error
-    if faults := list(audit(notebook)):
-        raise BuildError("\n".join(faults))
+    if faults := "\n".join(audit(notebook)):
+        if not job.custom:
+            raise BuildError(faults)
+        print(f"With your values, {faults}", flush=True)  # no reason to withhold the page
     write(job.path, notebook)
     for other in job.path.parent.iterdir():
         if not other.name.startswith(job.version):

@@ -46,7 +46,7 @@ class Parameter:
         if "choices" in self.rules:
             item = "one of " + ", ".join(map(str, self.rules["choices"]))
         else:
-            limits = [f"{BOUNDS[key][0]} {self.rules[key]}" for key in BOUNDS if key in self.rules]
+            limits = [f"{BOUNDS[k][0]} {self.rules[k]:.12g}" for k in BOUNDS if k in self.rules]
             item = ", ".join([KINDS[self.kind], *limits])
         return f"a list such as [a,b], each item {item}" if self.is_list else item
 

@@ -94,7 +94,7 @@ def _label(job: Job, jobs: Sequence[Job], *, quick: bool) -> str:
     altered = [j.name for j in jobs if j.values and j.name in verdicts.sources(job.book)]
     if not job.done:
         text = "<b>Not run yet.</b> This page has its text and code, but no results."
-    elif job.values and job.values != parameters.overrides(job.source, quick=True):
+    elif job.custom:
         text = f"<b>Your parameters.</b> This page was run with {values}."
     elif job.values:
         text = f"<b>Quick profile.</b> This is a rough run, with {values}."

@@ -39,6 +39,15 @@ def test_a_failed_chapter_leaves_no_result_and_spares_the_others(toy):
     assert not (toy.book.build / "html").exists()
 
 
+def test_at_a_readers_own_values_a_warning_is_reported_and_the_result_kept(toy, capsys):
+    cells = toy.code("runs = 10", "parameters"), toy.code("import warnings; warnings.warn('few')")
+    toy.chapter("noisy", *cells, rules={"runs": {"quick": 5}})
+    job = Job.plan(toy.book, "noisy", text="runs=2")
+    execute.run([job])
+    assert job.done and "UserWarning: few" in capsys.readouterr().out
+    assert not any(Job.plan(toy.book, "noisy", text=f"runs={n}").custom for n in (5, 10))
+
+
 @pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
 def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
     toy.chapter("endless", toy.code("import time; time.sleep(600)"))
