@@ -94,7 +94,7 @@ def beside_authors(per_run: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for name in per_run.columns:
         for agent, theirs in zip(MODELS, CONTRASTS[name].authors, strict=True):
-            ours = stats.mean(per_run.loc[agent, name].dropna())
+            ours = stats.mean(per_run[name].xs(agent).dropna())
             allowed = max(TOLERANCE, stats.AGREEMENT * ours.se)
             rows.append((name, agent, ours.value, *ours.interval, theirs, allowed))
     columns = ["contrast", "agent", "ours", "low", "high", "authors", "allowed"]
@@ -108,20 +108,21 @@ def agreement(table: pd.DataFrame, training: float) -> str:
         return "The training is not the authors', so the comparison does not apply."
     misses = [f"{row.agent} in {row.contrast}" for row in table[~table["agrees"]].itertuples()]
     return (
-        f"{table['agrees'].sum()} of our {len(table)} contrasts are within {TOLERANCE} of the "
+        f"Of our {len(table)} contrasts, {table['agrees'].sum()} are within {TOLERANCE} of the "
         f"authors', or within {stats.AGREEMENT} standard errors where that is more. The largest "
         f"gap is {(table['ours'] - table['authors']).abs().max():.3f}."
     ) + f" The misses are {'; '.join(misses)}." * bool(misses)
 
 
-def with_people(table: pd.DataFrame) -> pd.DataFrame:
-    """:func:`beside_authors` as text, with a row per contrast and a last column for the people."""
-    rows = {
-        name: {
-            agent.capitalize(): f"{ours:z.2f} ({theirs:z.2f})"
-            for agent, ours, theirs in own[["agent", "ours", "authors"]].to_numpy()
-        }
-        | {"People": "{:.2f} [{:.2f}, {:.2f}]".format(*CONTRASTS[str(name)].people)}
-        for name, own in table.groupby("contrast", sort=False)
-    }
-    return pd.DataFrame(rows).T
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """:func:`beside_authors` with a row per contrast, and the authors' values in brackets."""
+    text = table["ours"].map("{:z.3f}".format) + table["authors"].map(" ({:.3f})".format)
+    wide = table.assign(text=text).pivot(index="contrast", columns="agent", values="text")
+    wide = wide.reindex(index=table["contrast"].unique(), columns=MODELS)
+    return wide.rename(columns=str.capitalize).rename_axis(index=None, columns=None)
+
+
+def people() -> pd.DataFrame:
+    """What the authors found in people, for each contrast."""
+    rows = {name: contrast.people for name, contrast in CONTRASTS.items()}
+    return pd.DataFrame(rows, index=["Coefficient", "95% interval: from", "to"]).T

@@ -75,13 +75,16 @@ def contrasts(table: pd.DataFrame) -> Figure:
 
 def power(curves: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
     """A panel of power curves for each of two contrasts."""
-    figure, axes = style.figure(1, 2)
+    figure, axes = style.figure(1, 2, height=3.5)
     for ax, (name, each) in zip(axes, curves.items(), strict=True):
         power_curves(each, ax=ax)
         ax.set_title(f"Exp. {name} (simulated)", fontsize=10)
         sizes = next(iter(each.values()))["participants"]
         ax.set(xlim=(sizes.min(), sizes.max()), xscale="log", xlabel="Participants (log scale)")
-        ax.xaxis.set_major_formatter("{x:g}")
+        ticks = [n for n in (3, 10, 30, 100, 300) if n in sizes.to_numpy()]
+        ax.set_xticks(ticks, map(str, ticks))
+        for line in ax.lines[1:]:
+            line.set_markevery(sizes.isin(ticks).tolist())
     return figure
 
 

@@ -35,5 +35,5 @@ def power_curves(curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None) 
     ax.set(xlabel="Participants", ylabel="Power", xlim=(0, None), ylim=(0, 1.03))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(frameon=False, loc="best")
+    ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3)
     return figure

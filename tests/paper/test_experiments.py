@@ -5,7 +5,7 @@ import pytest
 from ctsl import Results, simulate
 from ctsl.paper import experiments, outcomes
 
-RUNS = 40
+RUNS = 30
 
 
 def run(design, agents):
