@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias
 import numpy as np
 
 from ctsl.engine import checks
+from ctsl.engine.models import MOVEMENT_MODELS
 
 PerRun: TypeAlias = float | Sequence[float]
 
@@ -59,7 +60,7 @@ class Settings:
     epsilon: PerRun = 0.0
     softmax_passes: int = 1
     tolerance: float | None = None
-    learns: Literal["mapping", "transitions"] = "mapping"
+    learns: str = "mapping"
     inference: Literal["best", "sample", "average"] = "best"
     separate_draws: bool = False
     likelihood: Literal["plug-in", "marginal"] = "plug-in"
@@ -70,7 +71,7 @@ class Settings:
     max_partitions: int = 10_000
 
     def __post_init__(self) -> None:
-        checks.choice("learns", self.learns, ("mapping", "transitions"))
+        checks.choice("learns", self.learns, MOVEMENT_MODELS)
         checks.choice("inference", self.inference, ("best", "sample", "average"))
         checks.choice("likelihood", self.likelihood, ("plug-in", "marginal"))
         checks.flag("separate_draws", self.separate_draws)

@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+import unicodedata
 from collections.abc import Collection, Mapping, Set
 from numbers import Real
 from typing import Any, TypeVar
@@ -92,4 +93,4 @@ def settle(frozen: object, **values: object) -> None:
 
 def plain(name: object) -> str:
     """A name as it is compared with others: letter case and spacing do not count."""
-    return " ".join(str(name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())

@@ -11,11 +11,10 @@ from ctsl.engine.belief import Belief
 from ctsl.engine.bellman import Problem
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.grid import NONE
-from ctsl.engine.models import CellRewards, CountModel, DoorRewards, Mapping, Transitions
+from ctsl.engine.models import MOVEMENT_MODELS, CellRewards, CountModel, DoorRewards, Transitions
 from ctsl.engine.planning import plan
 from ctsl.engine.task import Task
 
-MOVEMENT_MODELS = {"mapping": Mapping, "transitions": Transitions}
 NEGLIGIBLE = 1e-12  # clusters less probable than this are left out of averages
 PLANS_AT_ONCE = 256
 
@@ -55,6 +54,7 @@ class Learner:
     def __init__(self, task: Task, agent: Settings, clustering: str, runs: int) -> None:
         self.task, self.agent = task, agent
         self.rewards, self.movement = count_models(task, agent)
+        self.over_keys = isinstance(self.movement, Transitions)  # or else it plans over moves
         if clustering == "independent":
             self.beliefs = [Belief([m], agent, runs) for m in (self.rewards, self.movement)]
         else:
@@ -124,7 +124,7 @@ class Learner:
         """The policy of an agent that samples, averaged over all that it might have drawn."""
         owner, first, weight = plausible(self.reward_belief.posterior(now.runs))
         # Eq 11 is linear in the mapping, so a separate draw of it averages to its mean.
-        linear = not self.one_draw and not isinstance(self.movement, Transitions)
+        linear = not self.one_draw and not self.over_keys
         second = first
         if not (self.one_draw or linear):
             pairs = weight[:, None] * self.movement_belief.posterior(now.runs)[owner]
@@ -148,16 +148,15 @@ class Learner:
     def _act(self, now: Situation, rewards: Floats, movement: Floats) -> tuple[Floats, Floats]:
         """The chance of each key, and Q, under one pair of estimates."""
         each = np.arange(len(now.runs))
-        over_keys = isinstance(self.movement, Transitions)
-        worth = self._plan(now, rewards, movement if over_keys else None)
+        worth = self._plan(now, rewards, movement if self.over_keys else None)
         ahead = worth[each[:, None], self.task.grid.successors.T[now.cell]]
         q = ahead[:, :NONE]  # Eq 9
-        if over_keys:
+        if self.over_keys:
             q = np.einsum("rko,ro->rk", movement[each, now.cell], ahead)
         p = np.asfortranarray(q)  # sums over a short axis are quicker when it is the outer one
         for _ in range(self.agent.softmax_passes):
             p = softmax(self.beta[now.runs] * p, axis=1)  # Eq 10
-        if not over_keys:
+        if not self.over_keys:
             p = np.einsum("rm,rmk->rk", p, movement)  # Eq 11
         epsilon = self.epsilon[now.runs]
         return (1 - epsilon) * p + epsilon / self.task.keys, q

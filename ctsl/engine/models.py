@@ -199,3 +199,7 @@ class Transitions(CountModel):
 
     def plug_in(self, row: Floats) -> Floats:
         return total(xlogy(row, self._chances(row)))
+
+
+#: The values of an agent's ``learns``.
+MOVEMENT_MODELS: dict[str, type[CountModel]] = {"mapping": Mapping, "transitions": Transitions}

@@ -34,7 +34,7 @@ class Context:
     trials: int = 4
 
     def __post_init__(self) -> None:
-        mapping = "".join(checks.text("mapping", self.mapping).upper().split())
+        mapping = checks.plain(checks.text("mapping", self.mapping)).upper().replace(" ", "")
         if set(mapping) - set(LETTERS) or len(mapping) > MAX_KEYS:
             accepted = f"a letter per key (U, D, L, R, or . for no move), for up to {MAX_KEYS} keys"
             raise checks.refusal("mapping", accepted, self.mapping)

@@ -44,7 +44,7 @@ def beliefs(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Colum
         "n_mapping_hypotheses": movement.held[runs].astype(np.int32),
         "kl_reward": kl_reward(learner.task, now, decision.rewards),
     }
-    if learner.agent.learns == "mapping":
+    if not learner.over_keys:
         columns["kl_mapping"] = kl_mapping(learner.task, now, decision.movement)
     return columns
 
@@ -53,9 +53,9 @@ def choice(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Column
     """How close the call between partitions was, and the values behind the choice."""
     close = [belief.leading(now.runs, NEAR_TIE).sum(axis=1) > 1 for belief in learner.beliefs]
     columns = {"tied": np.any(close, axis=0).astype(int)}
-    if isinstance(decision, Decision):
+    if isinstance(learner, Learner) and isinstance(decision, Decision):
         keys = [f"key_{key}" for key in range(learner.task.keys)]
-        actions = MOVES[:NONE] if learner.agent.learns == "mapping" else keys
+        actions = keys if learner.over_keys else MOVES[:NONE]
         columns |= {f"q_{action}": q for action, q in zip(actions, decision.q.T, strict=True)}
     return columns
 

@@ -83,6 +83,7 @@ def read_steps(task: Task, steps: pd.DataFrame) -> Recording:
     step = press(task, before, table.whole("key", task.keys))
     check_rules(task, table, step, cell("next_"))
     check_order(table, before, step, trial, previous)
+    check_strays(table, before, step, trial)
     return Recording(task, table, before, step.key)
 
 
@@ -139,3 +140,18 @@ def check_order(table: Table, now: Situation, step: Step, trial: Ints, previous:
     for cause, broken in breaks.items():
         if (broken := broken & ~now.starting).any():
             raise table.error(int(broken.argmax()), cause)
+
+
+def check_strays(table: Table, now: Situation, step: Step, trial: Ints) -> None:
+    """A slip in the run's name would quietly turn one row of a trial into a run of its own."""
+    lengths = np.bincount(now.runs)
+    alone = lengths[now.runs] == 1
+    same_trial = (np.diff(trial) == 0) & (np.diff(now.context) == 0) & ~ends_trial(step)[:-1]
+    joined = same_trial & (now.cell[1:] == step.next_cell[:-1]) & (alone[1:] != alone[:-1])
+    table.refuse(
+        alone & (np.append(joined, False) | np.append(False, joined)),
+        lambda row: (
+            f"run {table.values('run')[row]!r} has only this row, which fits into the trial "
+            "beside it; is the run misspelt?"
+        ),
+    )

@@ -1,7 +1,6 @@
 """Read the DataFrames that people make from spreadsheets, and say exactly what is wrong."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -24,7 +23,7 @@ def tidy(value: object) -> str | int | None:
     """A cell as an integer if it holds a whole number, or else as trimmed text. Blank is None."""
     if isinstance(value, bool | np.bool_):
         return int(value)
-    text = " ".join(unicodedata.normalize("NFKC", str(value)).split())
+    text = " ".join(str(value).split())
     whole = re.fullmatch(r"([+-]?\d{1,18})(\.0*)?", text)
     return int(whole[1]) if whole else text or None
 

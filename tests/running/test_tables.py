@@ -129,6 +129,13 @@ def test_a_lost_row_and_a_second_agent_are_noticed():
         replay(TASK, AGENT, pd.concat([STEPS, STEPS]))
 
 
+def test_a_slip_in_the_runs_name_is_noticed():
+    steps = STEPS.astype(object)
+    steps.loc[0, "run"] = "O"
+    with pytest.raises(ValueError, match=r"row 0 .*run 'O' has only this row"):
+        replay(TASK, AGENT, steps)
+
+
 def test_runs_may_be_interleaved_and_named():
     mixed = STEPS.sort_values("trial", kind="stable").assign(run=lambda t: "p" + t.run.astype(str))
     before = mixed.copy()

@@ -1,0 +1,62 @@
+"""What the README and the reference pages say about the code is true of it."""
+
+import ast
+import importlib
+import re
+from pathlib import Path
+
+import pytest
+
+import ctsl
+from ctsl.engine.models import MOVEMENT_MODELS
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = (ROOT / "book/reference/package.md").read_text("utf-8")
+LAYERS = ["engine", "running", "analysis", "paper", "plots", "notebook", "interactive", "exercises"]
+
+
+def run_example(text):
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
+    return names
+
+
+def test_the_readmes_example_saves_its_figure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_example((ROOT / "README.md").read_text("utf-8"))
+    assert (tmp_path / "sim1.png").stat().st_size > 10_000
+
+
+def test_the_added_count_model_saves_steps(monkeypatch):
+    monkeypatch.setitem(MOVEMENT_MODELS, "careful", None)  # so that it is removed afterwards
+    runs = run_example(PACKAGE)["results"].runs.pivot(index="run", columns="agent", values="steps")
+    saved = runs["mapping"] - runs["careful"]
+    assert saved.mean() > 3 * saved.sem()
+
+
+def test_the_map_finds_every_equation():
+    rows = re.findall(r"^\| ([\d, ]+) \| `(.*?)` \| (.*) \|$", PACKAGE, re.MULTILINE)
+    assert [int(n) for numbers, _, _ in rows for n in numbers.split(",")] == list(range(1, 23))
+    for _, file, names in rows:
+        source = (ROOT / "ctsl" / file).read_text("utf-8")
+        for name in re.findall(r"`(\w+)`", names):
+            assert re.search(rf"(def|class) {name}\(", source)
+
+
+@pytest.mark.parametrize("layer", sorted({*LAYERS} - {"notebook"}))
+def test_imports_run_one_way(layer):
+    imported = set()
+    for file in (ROOT / "ctsl" / layer).glob("*.py"):
+        for node in ast.parse(file.read_text("utf-8")).body:
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("ctsl"):
+                imported |= {f"{node.module}.{name.name}".split(".")[1] for name in node.names}
+    assert layer in imported
+    assert imported <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_the_api_page_lists_all_that_is_public():
+    page = (ROOT / "book/reference/api.md").read_text("utf-8")
+    assert set(re.findall(r"auto(?:class|function):: ctsl\.(\w+)", page)) == set(ctsl.__all__)
+    for file in (ROOT / "ctsl").glob("analysis/*.py"):
+        module = importlib.import_module(f"ctsl.analysis.{file.stem}".removesuffix(".__init__"))
+        assert hasattr(module, "__all__") == (f":: {module.__name__}\n" in page), module
