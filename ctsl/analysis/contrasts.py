@@ -51,7 +51,13 @@ def one_at_a_time(
 
 def by_run(table: pd.DataFrame, by: Sequence[str], across: str = "agent") -> pd.DataFrame:
     """Steps, with a row for each condition and run, and a column for each value of ``across``."""
-    return table.groupby([*by, "run", across], sort=False)["steps"].sum().unstack(sort=False)
+    return wide(table.groupby([*by, "run", across], sort=False)["steps"].mean())
+
+
+def wide(found: pd.Series) -> pd.DataFrame:
+    """The last level of the index as columns. Rows and columns stay in the order first met."""
+    index: Any = found.index
+    return found.unstack().reindex(index=index.droplevel(-1).unique(), columns=index.unique(-1))
 
 
 def estimates(values: pd.Series) -> pd.Series:
@@ -69,15 +75,15 @@ def advantage(table: pd.DataFrame, by: Sequence[str]) -> pd.Series:
 def effects(table: pd.DataFrame, baseline: str) -> pd.Series:
     """The steps that each change adds to the one called ``baseline``, by change, task and agent."""
     steps = by_run(table, ["task", "agent"], across="change")
-    added = {change: estimates(steps[change] - steps[baseline]) for change in steps}
-    return pd.concat(added, names=["change"]).drop(baseline)
+    before = steps.pop(baseline)
+    return pd.concat({name: estimates(steps[name] - before) for name in steps}, names=["change"])
 
 
 def largest(added: pd.Series) -> str:
     """The largest in size of one change's `effects`, in words."""
-    task, agent = added.map(lambda effect: abs(effect.value)).idxmax()
+    task, agent = max(added.index, key=lambda at: abs(added[at].value))
     if not any(effect.value or effect.se for effect in added):
-        return "0, as every run took the same number of steps as before"
+        return "0, as every run takes as many steps as before"
     return f"{added[task, agent]:+z.1f}, for the {agent} agent in {task}"
 
 
@@ -91,13 +97,13 @@ def winner(lead: stats.Estimate) -> str:
 def rankings(table: pd.DataFrame, by: Sequence[str]) -> pd.Series:
     """The agents from fewest steps to most in each condition, as in "joint < flat ≈ independent".
 
-    "≈" stands between neighbours that a paired test cannot tell apart.
+    "≈" joins neighbours that a paired test cannot tell apart, and "=" those equal in every run.
     """
 
     def ranked(steps: pd.DataFrame) -> str:
         order = steps.mean().sort_values(kind="stable").index
-        apart = [stats.mean(steps[b] - steps[a]).p < SIGNIFICANT for a, b in pairwise(order)]
-        signs = ["", *(" < " if clear else " ≈ " for clear in apart)]
+        gaps = [stats.mean(steps[b] - steps[a]) for a, b in pairwise(order)]
+        signs = ["", *(" < " if g.p < SIGNIFICANT else " ≈ " if g.se else " = " for g in gaps)]
         return "".join(sign + agent for sign, agent in zip(signs, order, strict=True))
 
     return by_run(table, by).groupby(list(by), sort=False).apply(ranked)

@@ -63,4 +63,4 @@ def frontier(found: pd.DataFrame) -> str:
         wins = row[row == "joint"].index.get_level_values("bits")
         least = f"{wins.min():.2f} bits" if len(wins) else "none"
         parts.append(f"{least} with {contexts} contexts")
-    return f"The least information at which joint clearly wins is {', '.join(parts)}."
+    return f"The least information tried at which joint clearly wins is {'; '.join(parts)}."

@@ -17,11 +17,10 @@ WINNERS = ("independent", "joint")
 
 def outcomes(table: pd.DataFrame, setting: str) -> pd.Series:
     """At each value, whether the flip "holds", is "reversed" in either task, or is "unclear"."""
-    winners = (
-        contrasts.advantage(table, [setting, "task"]).map(contrasts.winner).unstack(sort=False)
-    )
-    found = pd.Series("unclear", winners.index).mask((winners == WINNERS).all(axis=1), "holds")
-    return found.mask((winners == WINNERS[::-1]).any(axis=1), "reversed")
+    winners = contrasts.wide(contrasts.advantage(table, [setting, "task"]).map(contrasts.winner))
+    holds = (winners.to_numpy() == WINNERS).all(axis=1)
+    against = (winners.to_numpy() == WINNERS[::-1]).any(axis=1)
+    return pd.Series("unclear", winners.index).mask(holds, "holds").mask(against, "reversed")
 
 
 def flip(table: pd.DataFrame, setting: str, name: str) -> str:
@@ -40,7 +39,7 @@ def flip(table: pd.DataFrame, setting: str, name: str) -> str:
 
 def ranks(table: pd.DataFrame, setting: str, name: str) -> pd.DataFrame:
     """The ranking in each task (a column). Neighbouring values that rank alike share a row."""
-    found = contrasts.rankings(table, [setting, "task"]).unstack(sort=False)
+    found = contrasts.wide(contrasts.rankings(table, [setting, "task"]))
     stretches = found.groupby((found != found.shift()).any(axis=1).cumsum())
     rows = {_listed(stretch.index): stretch.iloc[0] for _, stretch in stretches}
     return pd.DataFrame(rows).T.rename_axis(columns=name)
@@ -50,21 +49,23 @@ def flat_ahead(table: pd.DataFrame, setting: str, name: str) -> str:
     """Where the flat agent clearly beats a clustering agent, as a sentence."""
     parts = []
     for task, runs in table.groupby("task", sort=False):
-        steps = contrasts.by_run(runs, [setting])
+        steps, beaten = contrasts.by_run(runs, [setting]), []
         for agent in WINNERS:
             gaps = contrasts.estimates(steps[agent] - steps["flat"])
             if worse := [at for at, gap in gaps.items() if gap.value > 0 and gap.p < SIGNIFICANT]:
-                parts.append(f"the {agent} agent in {task} at {name} = {_listed(worse)}")
+                beaten.append(f"the {agent} agent at {name} = {_listed(worse)}")
+        if beaten:
+            parts.append(f"In {task} the flat agent beats {' and '.join(beaten)}.")
     if not parts:
         return f"At no {name} tried does the flat agent clearly beat a clustering agent."
-    return f"Clustering can be worse than none. The flat agent beats {'; '.join(parts)}."
+    return " ".join(["Clustering can be worse than none.", *parts])
 
 
 def cliff(table: pd.DataFrame) -> str:
-    """What the next alpha above 1 costs the paper's winner of each task, as a sentence."""
-    above = table["alpha"][table["alpha"] > 1].min()
+    """What a rise in alpha from 1 to 2 (or the next value tried) costs each task's winner."""
+    above = table["alpha"][table["alpha"] >= 2].min()
     if pd.isna(above) or not (table["alpha"] == 1).any():
-        return "To see what happens just past the paper's value, sweep 1 and a larger α."
+        return "To see what happens past the paper's value, sweep both α = 1 and α = 2."
     parts = []
     for (task, runs), agent in zip(table.groupby("task", sort=False), WINNERS, strict=True):
         steps = contrasts.by_run(runs[runs["agent"] == agent], [], across="alpha")

@@ -32,17 +32,17 @@ def halfway(answer: Any) -> str:
 def worst_regret(answer: Any) -> str:
     """``answer(means)`` is each agent's largest regret, from mean steps by task and agent."""
     means = pd.DataFrame(
-        {"independent": [200.0, 430, 90], "joint": [260.0, 370, 100], "meta": [210.0, 366, 104]}
+        {"independent": [200.0, 420, 90], "joint": [260.0, 370, 100], "meta": [210.0, 366, 104]}
     )
     regret = means.sub(means[["independent", "joint"]].min(axis=1), axis=0)
-    cautious = means.assign(meta=[190.0, 366, 85])
     mistakes = {
         "That is the mean regret. Take the largest.": regret.mean(),
         "That is one number for each task. Take the largest for each agent.": regret.max(axis=1),
         "Compare agents within each task, and not an agent with itself.": means.max() - means.min(),
+        "Measure from the better fixed agent, even where meta beats it.": (
+            means.sub(means.min(axis=1), axis=0).max()
+        ),
     }
     what = "For three small tasks, your result"
     close(function(answer)(means.copy()), regret.max(), what=what, mistakes=mistakes)
-    fixed = {"Measure from the better fixed agent, even if meta beats it.": [64, 70, 0]}
-    close(answer(cautious), [60, 60, -4], what=what, mistakes=fixed)
     return "The agent with the smallest of these is the minimax choice."

@@ -18,21 +18,20 @@ ENTROPIES = {"The notebook's entropy": "authors", "Eq 22 as printed": "printed"}
 
 def grid(found: pd.Series, *, form: str = "+z.1f") -> pd.DataFrame:
     """Estimates as text, with the last level of their index across the top."""
-    *rows, columns = range(found.index.nlevels)
-    text = found.map(lambda estimate: format(estimate, form))
-    table = text.groupby(level=[*rows, columns], sort=False).first().unstack(sort=False)
-    return table.rename_axis(index=[None] * len(rows), columns=None)
+    unmoved = found.map(lambda estimate: estimate.value == estimate.se == 0)
+    text = found.map(lambda estimate: format(estimate, form)).mask(unmoved, "0 in every run")
+    return contrasts.wide(text.set_axis(text.index.set_names([None] * text.index.nlevels)))
 
 
 def largest(added: pd.Series) -> str:
     """The largest in size of all the `contrasts.effects`, in words."""
-    change = added.map(lambda effect: abs(effect.value)).idxmax()[0]
+    change = max(added.index, key=lambda at: abs(added[at].value))[0]
     return f"that of “{change}”: {contrasts.largest(added[change])}"
 
 
 def conclusion(leads: pd.Series) -> str:
     """Whether the paper's winner clearly wins, given joint's advantage by change and task."""
-    held = sum(contrasts.winner(lead) == WINNERS[task] for (_, task), lead in leads.items())
+    held = sum(contrasts.winner(leads[at]) == WINNERS[at[1]] for at in leads.index)
     tally = f"The paper's winner is ahead by a paired test in {held} of {len(leads)} comparisons."
     return f"**The main conclusion holds.** {tally}" if held == len(leads) else tally
 
@@ -43,13 +42,14 @@ def corrigendum(steps: pd.DataFrame) -> str:
     better, worse = means[["independent", "joint"]].sort_values(kind="stable").index
     margins = [gap(steps, rule, worse) for rule in ("meta", "rl_meta")]
     beaten = sum(margin.value > 0 and margin.p < SIGNIFICANT for margin in margins)
+    alike = gap(steps, "meta", "rl_meta").p >= SIGNIFICANT
     return (
         f"The fixed agents take {means[better]:.0f} steps ({better}) and {means[worse]:.0f} "
         f"({worse}), so a coin flip averages {(means[better] + means[worse]) / 2:.0f}. Once "
         f"corrected, the Bayesian rule trails the better one by {gap(steps, better, 'meta'):z.0f} "
         f"steps, and the RL rule trails the Bayesian one by {gap(steps, 'meta', 'rl_meta'):z.0f}. "
         f"{('Neither rule', 'Only one rule', 'Each rule')[beaten]} clearly beats the worse fixed "
-        "agent."
+        f"agent, and a paired test {'cannot' if alike else 'can'} tell the two rules apart."
     )
 
 

@@ -73,12 +73,12 @@ def regret(found: pd.DataFrame) -> Figure:
 
 def _tiles(ax: Axes, numbers: pd.Series, labels: pd.Series, **colours: Any) -> None:
     """A labelled tile for each task. Where there is none, the hatched ground shows."""
-    grid, texts = numbers.unstack("bits"), labels.unstack("bits")
+    grid, texts = numbers.unstack("bits"), labels.unstack("bits").to_numpy()
     edges = (np.arange(n + 1) - 0.5 for n in grid.shape[::-1])
     ax.patch.set(hatch="///", edgecolor="0.85")
     ax.pcolormesh(*edges, grid, edgecolors="face", **colours)
     for y, x in np.argwhere(grid.notna()):
-        ax.text(x, y, texts.iat[y, x], ha="center", va="center", size=9, color=style.INK)
+        ax.text(x, y, texts[y, x], ha="center", va="center", size=9, color=style.INK)
     ax.set_xticks(range(grid.shape[1]), [f"{bits:.2g}" for bits in grid.columns])
     ax.set_yticks(range(len(grid)), map(str, grid.index))
     ax.tick_params(length=0)
