@@ -72,7 +72,8 @@ def fit(runs: pd.DataFrame, law: str, *, x: str, cost: str) -> Fit:
         spread = np.exp(log_spread)
         z = (log_cost - _log_mean(law, place, span, theta[:2])) / spread + spread / 2
         density = -(z**2 + np.log(2 * np.pi)) / 2 - log_spread
-        return np.bincount(number, np.where(finished, density, special.log_ndtr(-z)))
+        each = np.where(finished, density, special.log_ndtr(-z))
+        return np.bincount(number, each).astype(float)
 
     def rate(theta: Floats) -> float:
         first, last = np.exp(theta[:2]) if law == "linear" else theta[:2]

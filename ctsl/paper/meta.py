@@ -1,6 +1,6 @@
-"""The paper's claims about the meta-agents (Fig 6, Eqs 16-22), and which survive the corrigendum."""
+"""The claims about the meta-agents (Fig 6, Eqs 16-22), and which survive the corrigendum."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -61,17 +61,16 @@ def compare(outcomes: Outcomes, priors: pd.DataFrame, rooms: pd.DataFrame) -> Cl
 
 def beside(outcomes: Outcomes) -> pd.DataFrame:
     """The meta-agents' mean (SD) of total steps under each reading, and the authors' own."""
-    columns = {}
+    columns: dict[tuple[str, str], Mapping[tuple[str, str], tuple[float, float]]] = {}
     for reading in READINGS:
+        if reading in THEIRS:
+            columns[reading, "authors"] = THEIRS[reading]
         steps = totals(outcomes, reading)
-        ours = {(s, a): steps[s][a].agg(["mean", "std"]).tolist() for s, a in THEIRS["published"]}
-        for whose, found in {"authors": THEIRS.get(reading, {}), "ours": ours}.items():
-            if found:
-                columns[reading, whose] = {
-                    f"{SIMULATIONS[sim]}, {NAMES[agent]}": f"{mean:.0f} ({sd:.0f})"
-                    for (sim, agent), (mean, sd) in found.items()
-                }
-    return pd.DataFrame(columns)
+        columns[reading, "ours"] = {
+            (s, a): (steps[s][a].mean(), steps[s][a].std()) for s in SIMULATIONS for a in NAMES
+        }
+    table = pd.DataFrame(columns).map(lambda pair: "{:.0f} ({:.0f})".format(*pair))
+    return table.set_axis([f"{SIMULATIONS[sim]}, {NAMES[agent]}" for sim, agent in table.index])
 
 
 def survival(outcomes: Outcomes) -> pd.DataFrame:
@@ -89,11 +88,11 @@ def _numbers(outcomes: Outcomes) -> Iterator[Claim]:
     for (sim, agent), (mean, sd) in (THEIRS["published"] | QUOTED).items():
         who = f"{NAMES[agent]} meta-agent" if agent in NAMES else f"{agent} agent"
         whose = f"the {who}'s total steps in {SIMULATIONS[sim]} is"
-        samples = {"ours": published[sim][agent], "text": text[sim][agent]}
+        ours, literal = published[sim][agent], text[sim][agent]
         about = f"meta.mean.{sim}.{agent}", STEPS, f"The mean of {whose} {mean}."
-        yield claims.mean(*about, printed=(mean, sd, RUNS), **samples)
+        yield claims.mean(*about, printed=(mean, sd, RUNS), ours=ours, text=literal)
         about = f"meta.sd.{sim}.{agent}", STEPS, f"The SD of {whose} {sd}."
-        yield claims.sd(*about, printed=(sd, RUNS), **samples)
+        yield claims.sd(*about, printed=(sd, RUNS), ours=ours, text=literal)
 
 
 def _statements(outcomes: Outcomes, reading: str) -> Iterator[Claim]:

@@ -39,8 +39,8 @@ def schematic() -> Figure:
         ax.annotate("", boxes[end][:2], boxes[start][:2], arrowprops=arrow | patches)
     notes = [(2.6, 2, "each offers a policy\nand predicts reward"), (7.2, 2.25, "key press")]
     notes += [(5.4, y, "move and reward") for y in (4.25, -0.25)]
-    for x, y, note in notes:
-        ax.text(x, y, note, ha="center", va="center", size=9)
+    for across, up, note in notes:
+        ax.text(across, up, note, ha="center", va="center", size=9)
     ax.set(xlim=(0, 10), ylim=(-0.5, 4.5))
     ax.set_axis_off()
     return figure
