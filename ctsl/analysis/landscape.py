@@ -61,6 +61,6 @@ def frontier(found: pd.DataFrame) -> str:
     parts = []
     for contexts, row in found["winner"].groupby("contexts"):
         wins = row[row == "joint"].index.get_level_values("bits")
-        least = f"{wins.min():.2f} bits" if len(wins) else "none"
+        least = f"from {wins.min():.2f} bits" if len(wins) else "nowhere"
         parts.append(f"{least} with {contexts} contexts")
-    return f"The least information tried at which joint clearly wins is {'; '.join(parts)}."
+    return f"On the tasks tried, joint clearly wins {'; '.join(parts)}."
