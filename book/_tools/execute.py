@@ -7,36 +7,28 @@ written only after the chapter has run and passed its audit, so a file that exis
 import copy
 import importlib
 import itertools
-import logging
 import os
 import re
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import nbformat
-import papermill
 from nbformat import NotebookNode
 from papermill.parameterize import parameterize_notebook
 
 from . import parameters
-from .project import TUNING, Book, BuildError, digest, tags, write
+from .kernel import Kernel
+from .project import Book, BuildError, digest, tags, write
 
 # These start first, so that no core sits idle while a long chapter finishes alone.
 SLOWEST = ("rooms", "transitions", "meta", "map", "robustness", "experiment", "differences")
 WORKERS = min(os.cpu_count() or 1, 4)  # a chapter may take 2 GB
-KERNEL = (
-    "--HistoryManager.enabled=False",
-    "--log-level=ERROR",
-    f"--IPKernelApp.exec_lines={TUNING}",
-)
 INJECTED = "These values replace the defaults above."
-
-logging.getLogger("papermill").setLevel(logging.CRITICAL)  # `run` reports failures itself
 
 
 @dataclass(frozen=True)
@@ -102,38 +94,35 @@ def run(jobs: Sequence[Job]) -> None:
     stale[0].book.build.mkdir(exist_ok=True)
     os.environ.update(stale[0].book.environment())
     importlib.import_module("matplotlib.font_manager")  # or a kernel announces the font cache
-    pool = ThreadPoolExecutor(WORKERS)
-    running = {pool.submit(_execute, job): job.name for job in stale}
-    failures = []
-    for future in as_completed(running):
-        name = running[future]
-        try:
-            print(f"  {name:<14}{future.result():6.1f} s", flush=True)
-        except BuildError as error:
-            print(f"  {name:<14}  failed", flush=True)
-            failures.append(f"{name}: {error}")
-    pool.shutdown()
+    pool, waiting = ThreadPoolExecutor(WORKERS), iter(stale)
+    workers = [pool.submit(_work, waiting) for _ in range(WORKERS)]
+    failures = [failure for worker in workers for failure in worker.result()]
+    pool.shutdown()  # not by `with`, which after Ctrl-C would wait for the running chapters
     if failures:
         raise BuildError("\n\n".join(failures))
 
 
-def _execute(job: Job) -> float:
-    """Run a chapter, store its result in place of outdated ones, and return the seconds taken."""
-    start = time.perf_counter()
+def _work(waiting: Iterator[Job]) -> list[str]:
+    """Take jobs until none is waiting, and return what went wrong."""
+    kernel, failures = Kernel(), []
     try:
-        notebook = papermill.execute_notebook(
-            job.prepared(),
-            None,
-            kernel_name="python3",
-            progress_bar=False,
-            shutdown_kernel="immediate",
-            extra_arguments=[*KERNEL],
-        )
-    except papermill.PapermillExecutionError as error:
-        trace = "\n".join(error.traceback)
-        raise BuildError(f"cell {error.cell_index + 1} failed\n{trace}") from error
-    except RuntimeError as error:  # the kernel died, for instance for want of memory
-        raise BuildError(str(error)) from error
+        for job in waiting:
+            start = time.perf_counter()
+            try:
+                _keep(job, kernel.execute(job.prepared()))
+                outcome = f"{time.perf_counter() - start:6.1f} s"
+            except BuildError as error:
+                outcome = "  failed"
+                failures.append(f"{job.name}: {error}")
+                kernel.stop()
+            print(f"  {job.name:<14}{outcome}\n", end="", flush=True)  # in one piece
+    finally:
+        kernel.stop()
+    return failures
+
+
+def _keep(job: Job, notebook: NotebookNode) -> None:
+    """Audit an executed chapter, and store it in place of outdated results."""
     if faults := "\n".join(audit(notebook)):
         if not job.custom:
             raise BuildError(faults)
@@ -142,7 +131,6 @@ def _execute(job: Job) -> float:
     for other in job.path.parent.iterdir():
         if not other.name.startswith(job.version):
             other.unlink()
-    return time.perf_counter() - start
 
 
 def audit(notebook: NotebookNode) -> Iterator[str]:

@@ -39,6 +39,17 @@ def test_a_failed_chapter_leaves_no_result_and_spares_the_others(toy):
     assert not (toy.book.build / "html").exists()
 
 
+def test_a_chapter_inherits_no_variable_and_no_dead_kernel(toy, monkeypatch):
+    monkeypatch.setattr(execute, "WORKERS", 1)
+    toy.chapter("dies", toy.code("import os; os._exit(1)"))
+    toy.chapter("sets", toy.code("left_over = 1"))
+    toy.chapter("reads", toy.code("left_over"))
+    jobs = [Job.plan(toy.book, name) for name in ("dies", "sets", "reads")]
+    with pytest.raises(BuildError, match=r"(?s)dies: Kernel died.*reads: .*NameError"):
+        execute.run(jobs)
+    assert [job.done for job in jobs] == [False, True, False]
+
+
 def test_at_a_readers_own_values_a_warning_is_reported_and_the_result_kept(toy, capsys):
     cells = toy.code("runs = 10", "parameters"), toy.code("import warnings; warnings.warn('few')")
     toy.chapter("noisy", *cells, rules={"runs": {"quick": 5}})
