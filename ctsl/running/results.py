@@ -9,17 +9,30 @@ from ctsl.engine.task import Task
 from ctsl.running.diagnostics import Columns
 
 
-def join(parts: list[Columns]) -> pd.DataFrame:
-    """One table from many, which are emptied a column at a time to spare memory."""
-    lengths = [len(next(iter(part.values()))) for part in parts]
-    columns = {}
-    for name in dict.fromkeys(name for part in parts for name in part):
-        pieces = (
-            part.pop(name) if name in part else np.full(n, np.nan)
-            for part, n in zip(parts, lengths, strict=True)
-        )
-        columns[name] = pd.Series(np.concatenate(list(pieces)), copy=False)
-    return pd.DataFrame(columns, copy=False)
+class GrowingTable:
+    """A table that takes rows a batch at a time. It grows in place, so it is never held twice."""
+
+    def __init__(self) -> None:
+        self.columns: Columns = {}
+        self.rows = 0
+
+    def add(self, part: Columns) -> None:
+        """Append rows. Where only some batches have a column, the others get NaN."""
+        end = self.rows + len(part["run"])
+        for name in self.columns | part:
+            new = part.get(name, np.array(np.nan))
+            if name not in self.columns:
+                self.columns[name] = np.full(self.rows, np.nan) if self.rows else new[:0].copy()
+            column = self.columns[name]
+            column = self.columns[name] = column.astype(np.result_type(column, new), copy=False)
+            column.resize(end, refcheck=False)
+            column[self.rows :] = new
+        self.rows = end
+
+    def frame(self) -> pd.DataFrame:
+        """Hand the columns over to pandas."""
+        series = {name: pd.Series(self.columns.pop(name), copy=False) for name in [*self.columns]}
+        return pd.DataFrame(series, copy=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,7 +1,8 @@
 """Run agents on a task."""
 
 import os
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ctsl.engine.task import Task
 from ctsl.running import limits
 from ctsl.running.batch import Batch
 from ctsl.running.diagnostics import Columns
-from ctsl.running.results import Results, join
+from ctsl.running.results import GrowingTable, Results
 
 
 def simulate(
@@ -56,17 +57,12 @@ def simulate(
         for name, agent in named.items()
         for some in limits.batches(task, agent, runs)
     ]
-    done = run_batches([batch for _, batch in work], n_jobs)
-    tables = {
-        kind: join(
-            [
-                {"agent": np.broadcast_to(np.array(name, object), len(part["run"]))} | part
-                for (name, _), part in zip(work, (each.pop(kind) for each in done), strict=True)
-            ]
-        )
-        for kind in list(done[0])
-    }
-    return Results(task, tables["runs"], tables["trials"], tables.get("steps"))
+    tables: dict[str, GrowingTable] = defaultdict(GrowingTable)
+    for (name, _), done in zip(work, run_batches([b for _, b in work], n_jobs), strict=True):
+        for kind, part in done.items():
+            tables[kind].add({"agent": np.array([name], dtype=object)} | part)
+    steps = tables["steps"].frame() if record_steps else None
+    return Results(task, tables["runs"].frame(), tables["trials"].frame(), steps)
 
 
 def named(name: str, given: Any, *kinds: type) -> dict[Any, Any]:
@@ -87,8 +83,8 @@ def named_agents(agents: Any) -> dict[str, AnyAgent]:
     return {checks.text("each name in agents", name): agent for name, agent in found.items()}
 
 
-def run_batches(batches: list[Batch], n_jobs: int | None) -> list[dict[str, Columns]]:
-    """Run the batches, here or through joblib, and return their tables in order."""
+def run_batches(batches: list[Batch], n_jobs: int | None) -> Iterator[dict[str, Columns]]:
+    """Run the batches, here or through joblib, and yield their tables in order."""
     if n_jobs is not None and (n_jobs := checks.whole("n_jobs", n_jobs, -1, 1024)) == 0:
         raise checks.refusal("n_jobs", "1 or more, -1 for all cores, or None", n_jobs)
     bar = tqdm(
@@ -99,7 +95,6 @@ def run_batches(batches: list[Batch], n_jobs: int | None) -> list[dict[str, Colu
         leave=False,
         disable=os.environ.get("CTSL_PROGRESS") == "0",
     )
-    done: list[dict[str, Columns]] = []
     complete = 0
 
     def report(part: float) -> None:
@@ -111,7 +106,6 @@ def run_batches(batches: list[Batch], n_jobs: int | None) -> list[dict[str, Colu
         results = Parallel(n_jobs, return_as="generator")(delayed(b.run)() for b in batches)
     with bar:
         for tables in results:
-            done.append(tables)
             complete += len(tables["runs"]["run"])
             report(0)
-    return done
+            yield tables

@@ -14,7 +14,7 @@ from ctsl.engine.loop import AnyAgent
 from ctsl.engine.task import Task
 from ctsl.running import limits
 from ctsl.running.batch import Batch
-from ctsl.running.results import join
+from ctsl.running.results import GrowingTable
 from ctsl.running.simulation import named, named_agents, run_batches
 
 
@@ -64,11 +64,14 @@ def sweep(
                 part = stacked.for_runs(some, len(numbers))
                 batches.append(Batch(task, part, numbers[some], seed, limit, record_steps=False))
                 labels += [{"task": task_name, "agent": name, **settings[i // runs]} for i in some]
-    done = run_batches(batches, n_jobs)
-    rows = np.concatenate([tables["runs"]["trials"] for tables in done]) if table == "trials" else 1
+    results, trials = GrowingTable(), []
+    for done in run_batches(batches, n_jobs):
+        results.add(done[table])
+        trials.append(done["runs"]["trials"])
+    rows = np.concatenate(trials) if table == "trials" else 1
     front = pd.DataFrame(labels, columns=["task", "agent", *values])
     front = front.loc[front.index.repeat(rows)].reset_index(drop=True)
-    return front.join(join([tables[table] for tables in done]))
+    return front.join(results.frame())
 
 
 def checked_grid(grid: Any, agents: Mapping[str, AnyAgent]) -> dict[str, tuple[Any, ...]]:
