@@ -21,9 +21,8 @@ from scipy import special
 
 from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
-from ctsl.analysis.verdicts import Claim, Claims, Finding, Verdict
-
-__all__ = ["Claim", "Claims", "Verdict"]
+from ctsl.analysis.verdicts import Claim, Finding
+from ctsl.analysis.verdicts import Claims as Claims
 
 T = TypeVar("T")
 Gap = tuple[ArrayLike, ArrayLike] | Estimate  # (smaller, larger) samples, or larger minus smaller

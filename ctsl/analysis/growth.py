@@ -21,8 +21,6 @@ from ctsl.analysis import stats
 from ctsl.engine import checks
 from ctsl.engine.arrays import Floats
 
-__all__ = ["Fit", "fit"]
-
 LAWS = ("linear", "exponential")
 BOUNDS = [(-20, 20)] * 2 + [(-4, 1)] * 2  # keep the fit finite if no run ends, or none differ
 

@@ -17,8 +17,6 @@ from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl.running.sweeps import sweep
 
-__all__ = ["in_rooms", "p_joint", "priors", "regrets", "run", "totals"]
-
 SIMULATIONS = {"sim1": "Simulation 1", "sim2": "Simulation 2"}
 FIXED, RULES = ["independent", "joint"], ["meta", "rl_meta"]
 PRIORS = (0, 0.001, 0.1, 0.5, 0.9, 0.999, 1)
@@ -69,12 +67,11 @@ def priors(outcomes: Outcomes, *, runs: int, seed: int, alpha: float) -> pd.Data
 
 
 def in_rooms(*, runs: int, seed: int, alpha: float, prior: float) -> pd.DataFrame:
-    """Mean door entries of the fixed agents and the Bayesian meta-agent, in two rows of rooms."""
+    """The runs of the fixed agents and the Bayesian meta-agent, in two rows of rooms."""
     tasks = {"The paper's rooms": study("rooms").task, "Matched rooms": diabolical.build("AABBCC")}
     agents = {name: study("rooms").agents[name] for name in FIXED}
     agents["meta"] = MetaAgent(prior=prior, **ROOMS)
-    table = sweep(tasks, agents, {"alpha": [alpha]}, runs=runs, seed=seed)
-    return table.pivot_table("trials", "agent", "task", sort=False).rename_axis(columns=None)
+    return sweep(tasks, agents, {"alpha": [alpha]}, runs=runs, seed=seed)
 
 
 def totals(outcomes: Outcomes, reading: str) -> dict[str, pd.DataFrame]:

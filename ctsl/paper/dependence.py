@@ -13,8 +13,6 @@ from ctsl.analysis.prediction import learning_curve, sequence_loss
 from ctsl.engine import checks
 from ctsl.paper.sequences import KINDS, TIE, dependent
 
-__all__ = ["experience", "overtaking", "sweep"]
-
 
 def family(n: int) -> tuple[str, list[list[str]]]:
     """The goals, and a batch of mapping sequences for m = 0..n."""

@@ -17,8 +17,6 @@ from ctsl.engine.task import Context, Task
 from ctsl.paper.studies import M0, M1, M4, rooms_task
 from ctsl.running.results import Results
 
-__all__ = ["Growth", "build", "costs", "ratio", "way_back", "wrong_doors"]
-
 COSTS = {"trials": "door entries", "steps": "key presses"}
 MAPPINGS = {"1": M0, "2": M1, "3": M4}
 
@@ -123,12 +121,13 @@ class Growth:
         rows = {}
         for cost, agent in dict.fromkeys(key[:2] for key in self.fits):
             lead = self.lead(cost, agent, "exponential")
+            decided = lead.p < SIGNIFICANT and self.runs["finished"].any()
             better = "exponential" if lead.value > 0 else "linear"
             rows[f"{agent.capitalize()}, {COSTS[cost]}"] = {
                 "Linear rate": f"{self.fits[cost, agent, 'linear'].rate:z.2f}",
                 "Exponential rate": f"{self.fits[cost, agent, 'exponential'].rate:z.3f}",
                 "Lead of exponential": f"{lead:z.1f}",
-                "Better law": better if lead.p < SIGNIFICANT else "cannot tell",
+                "Better law": better if decided else "cannot tell",
             }
         return pd.DataFrame(rows).T
 

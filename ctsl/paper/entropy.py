@@ -9,8 +9,6 @@ from ctsl.analysis.prediction import best_alpha, sequence_loss, symbol_losses
 from ctsl.engine import checks
 from ctsl.paper.sequences import KINDS, TIE, skewed
 
-__all__ = ["compare", "sweep"]
-
 PAPER = {"longest": 100, "alpha": 1}
 WHERE = "S2 Text"
 

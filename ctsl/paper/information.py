@@ -14,8 +14,6 @@ from ctsl.engine import crp
 from ctsl.paper.dependence import experience, family, listed, overtaking, sweep, winners
 from ctsl.paper.sequences import KINDS, TIE, crossover, dependent
 
-__all__ = ["compare"]
-
 PAPER = {"n": 5, "alpha": 1, "kinds": KINDS}
 LONG_RUN, NEAR = 1000, 0.01  # a limit counts as met within NEAR bits after LONG_RUN contexts
 THEORY, FIGURE = "Independent vs joint clustering", "Mutual information, Fig 5 left"

@@ -12,8 +12,6 @@ from ctsl.paper.arbitration import FIXED, SIMULATIONS, Outcomes, p_joint, totals
 from ctsl.paper.comparisons import RUNS, gap
 from ctsl.paper.studies import READINGS
 
-__all__ = ["PAPER", "beside", "compare", "survival"]
-
 PAPER = {"runs": RUNS, "visits": 4, "alpha": 1, "prior": 0.5, "rate": 0.2}
 NAMES = {"meta": "Bayesian", "rl_meta": "RL"}
 BETTER_WORSE = {"sim1": ("independent", "joint"), "sim2": ("joint", "independent")}
@@ -51,7 +49,7 @@ SAME_DICE = (
 
 
 def compare(outcomes: Outcomes, priors: pd.DataFrame, rooms: pd.DataFrame) -> Claims:
-    """All the claims, from ``run``, ``priors`` and ``in_rooms`` of :mod:`.arbitration`."""
+    """All the claims. ``rooms`` has the mean door entries of ``arbitration.in_rooms``."""
     pairs = zip(_statements(outcomes, "published"), _statements(outcomes, "text"), strict=True)
     statements = [replace(published, text=text.ours) for published, text in pairs]
     in_rooms = _minimax("meta.minimax.rooms", "two rows of diabolical rooms", rooms, "door entries")

@@ -15,8 +15,6 @@ from ctsl.engine import checks
 from ctsl.paper.dependence import family
 from ctsl.paper.sequences import KINDS, TIE, aligned, crossover, loss_gap, shifted
 
-__all__ = ["compare", "crossovers", "curves", "gap_map"]
-
 PAPER = {"n": 20, "alpha": 1}
 SIGMAS = np.linspace(0, 1, 201)
 PAIRS = {"aligned": aligned, "shifted": shifted}

@@ -8,8 +8,6 @@ from collections.abc import Iterable
 
 from ctsl.analysis.verdicts import Record, Verdict
 
-__all__ = ["CHAPTERS", "summary"]
-
 CHAPTERS = {
     "sim1": "Simulation 1",
     "sim2": "Simulation 2",

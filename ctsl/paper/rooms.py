@@ -13,8 +13,6 @@ from ctsl.paper.comparisons import RUNS, gap
 from ctsl.paper.diabolical import COSTS, Growth, costs, ratio, way_back
 from ctsl.running.results import Results
 
-__all__ = ["PAPER", "compare"]
-
 PAPER = {
     "runs": RUNS,
     "growth_runs": 25,

@@ -17,8 +17,6 @@ from ctsl.engine.arrays import Floats
 from ctsl.paper.arbitration import SIMULATIONS, Outcomes
 from ctsl.running.results import Results
 
-__all__ = ["authors_entropy", "information", "points", "regression", "slopes"]
-
 PADDED = 25  # the length of the authors' vector of goal counts
 MEASURES = {"printed": "Eq 22 as printed", "authors": "As the authors computed it"}
 

@@ -6,8 +6,6 @@ from numpy.typing import ArrayLike
 from ctsl.analysis.prediction import sequence_loss
 from ctsl.engine import checks
 
-__all__ = ["aligned", "dependent", "loss_gap", "shifted", "skewed"]
-
 KINDS = 4  # the authors' predictor spreads alpha over four symbols throughout
 TIE = 1e-6  # bits: losses that differ by less are equal
 

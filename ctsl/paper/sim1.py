@@ -13,8 +13,6 @@ from ctsl.paper.simulations import design_claim, judged, not_below, total_claims
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 
-__all__ = ["PRINTED", "compare", "first_step_bits"]
-
 PRINTED = {"flat": (263.5, 17.4), "independent": (205.2, 20.2), "joint": (267.4, 22.4)}
 TEXT, STEPS, KL = "Simulation 1", "Simulation 1, Fig 2B", "Simulation 1, Fig 2C"
 

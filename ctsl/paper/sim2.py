@@ -11,8 +11,6 @@ from ctsl.paper.comparisons import Readings, below, faster_claims, gap
 from ctsl.paper.simulations import borrowing, design_claim, judged, not_below, total_claims
 from ctsl.running.results import Results
 
-__all__ = ["PRINTED", "compare", "shared_keys"]
-
 PRINTED = {"flat": (526.0, 26.4), "independent": (441.5, 33.4), "joint": (384.2, 23.6)}
 TEXT, STEPS, KL = "Simulation 2", "Simulation 2, Fig 3B", "Simulation 2, Fig 3C"
 WINS = [("independent", "flat"), ("joint", "flat"), ("joint", "independent")]

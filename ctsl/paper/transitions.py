@@ -13,8 +13,6 @@ from ctsl.paper import sim2
 from ctsl.paper.comparisons import RUNS, faster_claims, mean_claims, printed_gap
 from ctsl.running.results import Results
 
-__all__ = ["STORED", "compare", "known_routes", "resized"]
-
 # The article prints no numbers for S1 Fig. These are from the outputs in the authors' notebook.
 STORED = {
     "sim1": {"flat": (1159.7, 424.9), "independent": (1021.0, 377.9), "joint": (1160.3, 408.3)},

@@ -13,8 +13,6 @@ from ctsl.plots import style
 from ctsl.plots.crp import CENTRED, NODE
 from ctsl.plots.task import GOAL, KEY, draw_grid, draw_keys
 
-__all__ = ["schematic", "sharing"]
-
 # Fig 1 as graphs. Each node has a text, a place, a colour and the nodes that it points to.
 Graph = dict[str, tuple[float, float, str, list[str]]]
 POLICIES: Graph = {"π₁": (0.5, 0, "white", []), "π₂": (1.5, 0, "white", [])}

@@ -11,8 +11,6 @@ from ctsl.engine import crp
 from ctsl.engine.arrays import Ints
 from ctsl.plots import style
 
-__all__ = ["braces", "cluster_counts", "tree"]
-
 NODE = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": style.GREY}
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 

@@ -11,8 +11,6 @@ from ctsl.paper.sequences import KINDS, skewed
 from ctsl.plots import style
 from ctsl.plots.information import LOOKS
 
-__all__ = ["gains", "landscape"]
-
 GAIN = "Gain over a uniform guess (bits)"
 
 

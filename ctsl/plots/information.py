@@ -14,8 +14,6 @@ from ctsl.analysis.prediction import bias
 from ctsl.paper.dependence import overtaking
 from ctsl.plots import style
 
-__all__ = ["bias_curves", "experience", "sequences", "sweep"]
-
 GAP = "Joint loss − independent loss (bits)"
 TINTS = ListedColormap(["#E4E4E4", "#F5CF7F", "#A9D8F3", "#9BD9C4"])
 LOOKS = [(style.INK, "o", "-"), (style.GREEN, "s", "--"), (style.PURPLE, "D", ":")]

@@ -11,8 +11,6 @@ from ctsl.paper.noise import crossovers
 from ctsl.plots import style
 from ctsl.plots.information import GAP, who_wins
 
-__all__ = ["curves", "maps"]
-
 LOOKS = {  # green and orange, as in the paper
     "aligned": style.Look("Aligned", style.GREEN, "o", "-"),
     "shifted": style.Look("Shifted", style.ORANGE, "s", "--"),

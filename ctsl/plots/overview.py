@@ -14,8 +14,6 @@ from ctsl.plots import style
 from ctsl.plots.task import GOAL
 from ctsl.running.results import Results
 
-__all__ = ["flip"]
-
 
 def flip(simulations: Mapping[str, Results]) -> Figure:
     """A row for each titled simulation: which goals go with which mappings, and who is quickest."""

@@ -15,8 +15,6 @@ from ctsl.engine.task import Task
 from ctsl.plots import style
 from ctsl.plots.task import draw_grid
 
-__all__ = ["cell_values", "key_tables", "paths"]
-
 # Both stay light enough for dark text on top.
 WARM = LinearSegmentedColormap.from_list("warm", ["white", style.ORANGE])
 COOL = LinearSegmentedColormap.from_list("cool", ["white", style.SKY])

@@ -9,8 +9,6 @@ from ctsl.analysis.verdicts import Record
 from ctsl.paper.replication import by_chapter, title
 from ctsl.plots import style
 
-__all__ = ["printed_against_ours"]
-
 READINGS = {  # label, colour, marker, and offset within a row
     "ours": ("Authors' settings", style.INK, "o", -0.17),
     "text": ("Text's settings", style.GREEN, "s", 0.17),

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ctsl.analysis import claims
-from ctsl.analysis.claims import Claims, Verdict
 from ctsl.analysis.stats import Estimate
+from ctsl.analysis.verdicts import Claims, Verdict
 
 ABOUT = ("toy.claim", "Results", "A statement.")
 X = np.random.default_rng(0).normal(100, 10, 150)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from ctsl.analysis.claims import Verdict
+from ctsl.analysis.verdicts import Verdict
 from ctsl.paper import comparisons, simulations
 
 PRINTED = {"flat": (100.0, 10.0), "joint": (80.0, 10.0)}

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ctsl.analysis.claims import Verdict
 from ctsl.analysis.information import mutual_information
+from ctsl.analysis.verdicts import Verdict
 from ctsl.paper import dependence, entropy, information, noise, sequences
 
 TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv", dtype=str).fillna("")

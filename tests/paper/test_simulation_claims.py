@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from ctsl import paper, simulate
-from ctsl.analysis.claims import Verdict
+from ctsl.analysis.verdicts import Verdict
 from ctsl.paper import sim1, sim2, simulations, transitions
 
 SETTINGS = {"alpha": 1.0, "beta": 5.0, "gamma": 0.75}
