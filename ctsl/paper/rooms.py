@@ -15,6 +15,7 @@ from ctsl.running.results import Results
 
 PAPER = {
     "runs": RUNS,
+    "size": 6,
     "growth_runs": 25,
     "largest": 12,
     "most_rooms": 27,
