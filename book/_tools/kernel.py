@@ -15,13 +15,9 @@ from nbformat import NotebookNode
 from papermill.clientwrap import PapermillNotebookClient
 from papermill.engines import Engine, NotebookExecutionManager, papermill_engines
 
-from .project import TUNING, BuildError
+from .project import BuildError
 
-OPTIONS = (
-    "--HistoryManager.enabled=False",
-    "--log-level=ERROR",
-    f"--IPKernelApp.exec_lines={TUNING}",
-)
+OPTIONS = ("--HistoryManager.enabled=False", "--log-level=ERROR")
 CLEAR = "get_ipython().reset(); __import__('gc').collect()"
 
 

@@ -15,9 +15,6 @@ import nbformat
 import yaml
 from nbformat import NotebookNode
 
-# Collecting garbage less often saves a fifth of the time that the big libraries take to import.
-TUNING = "__import__('gc').set_threshold(50_000)"
-
 
 class BuildError(Exception):
     """A failure that is explained to the user without a traceback."""
@@ -89,6 +86,7 @@ class Book:
         """Environment variables under which kernels run this checkout, quietly, on one core."""
         return {
             "PYTHONPATH": str(self.root),
+            "PYTHONSTARTUP": str(Path(__file__).with_name("startup.py")),
             "CTSL_PROGRESS": "0",
             "IPYTHONDIR": str(self.build / "ipython"),  # not the user's start-up files
             "JUPYTER_PREFER_ENV_PATH": "1",  # nor the user's own kernel named python3

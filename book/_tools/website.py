@@ -12,8 +12,10 @@ from pathlib import Path, PurePosixPath
 
 from . import address, editions, pages, parameters, verdicts, widgets
 from .execute import Job
-from .project import TUNING, Book, BuildError, contents, digest, write
+from .project import Book, BuildError, contents, digest, write
 
+# Sphinx keeps nearly all that it makes, so looking for garbage only slows it down.
+JUPYTER_BOOK = "import gc; gc.set_threshold(50_000); from jupyter_book.cli.main import main; main()"
 NAMED_IN_FOOTER = ("NumPy", "SciPy", "pandas", "Matplotlib")
 
 
@@ -31,8 +33,7 @@ def build(book: Book, jobs: Sequence[Job], files: dict[str, str], *, quick: bool
     print("Building the site", flush=True)
     start = time.perf_counter()
     shutil.rmtree(workshop, ignore_errors=True)
-    program = f"{TUNING}; from jupyter_book.cli.main import main; main()"
-    command = [sys.executable, "-c", program, "build"]
+    command = [sys.executable, "-c", JUPYTER_BOOK, "build"]
     options = ["--path-output", str(workshop), "-W", "--keep-going", "--all", "-q"]
     done = subprocess.run(
         [*command, str(source), *options], cwd=book.root, capture_output=True, text=True

@@ -1,4 +1,4 @@
-// List axe-core's serious findings in the article, under all its rules or `only` some.
+// List axe-core's findings in the article, under all its serious and critical rules or `only` some.
 async (only) => {
   const article = document.querySelector(".bd-article");
 
@@ -16,9 +16,9 @@ async (only) => {
   }
   axe.configure({ rules: [{ id: "color-contrast", selector: "[data-first-of-its-kind]" }] });
 
-  const options = { runOnly: only.length ? only : undefined, resultTypes: ["violations"], preload: false, selectors: false };
+  const grave = ({ impact }) => impact === "serious" || impact === "critical";
+  const rules = axe._audit.rules.filter((rule) => grave(rule) && rule.enabled && !rule.tags.includes("experimental"));
+  const options = { runOnly: only.length ? only : rules.map(({ id }) => id), resultTypes: ["violations"], preload: false, selectors: false };
   const { violations } = await axe.run(article, options);
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html} ${nodes[0].failureSummary}`);
+  return violations.map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html} ${nodes[0].failureSummary}`);
 }

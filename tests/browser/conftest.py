@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 SITE = Path(os.environ.get("CTSL_SITE") or Path(__file__).parents[2] / "_build/html").resolve()
 PAGES = sorted(file.relative_to(SITE).as_posix() for file in SITE.glob("book/**/*.html"))
-BROWSERS = (os.environ.get("CTSL_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 850}},
@@ -63,7 +63,8 @@ def origin(site):
 
 @pytest.fixture(scope="module")  # not longer: its event loop would get in other tests' way
 def browser(site):
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    names = [os.environ["CTSL_BROWSER"]] if "CTSL_BROWSER" in os.environ else BROWSERS
+    program = next(filter(None, map(shutil.which, names)), None)
     if not program:
         unavailable("Chromium was not found. Install it, or name it in CTSL_BROWSER.")
     with sync_playwright() as playwright:
@@ -71,15 +72,14 @@ def browser(site):
 
 
 @pytest.fixture(scope="module")
-def new_tab(browser, origin):
-    """Make a tab whose ``faults`` lists script errors, outside requests and missing files."""
+def tabs(browser, origin):
+    """The tab for some options. Its ``faults`` are script errors, outside requests and 404s."""
 
-    @functools.cache  # tabs of one window share their compiled scripts
-    def window(screen, **options):
-        return browser.new_context(base_url=origin, **SCREENS[screen], **options)
-
-    def make(screen="desktop", **options):
-        tab = window(screen, **options).new_page()
+    @functools.cache  # a new tab would compile the theme's scripts again
+    def get(screen="desktop", **options):
+        tab = browser.new_page(
+            base_url=origin, reduced_motion="reduce", **SCREENS[screen], **options
+        )
         tab.faults = []
         note = tab.faults.append
         tab.on("pageerror", lambda error: note(f"error: {error}"))
@@ -87,23 +87,22 @@ def new_tab(browser, origin):
         tab.on("response", lambda r: r.status < 400 or note(f"missing: {r.url}"))
         return tab
 
-    return make
+    return get
 
 
 @pytest.fixture
-def visit(new_tab):
-    """Open a page in a tab of its own. The test fails if anything in it goes wrong."""
-    tabs = []
+def visit(tabs):
+    """Load a page afresh. The test fails if anything in it goes wrong."""
+    used = []
 
-    def go(page, screen="desktop", **options):
-        tabs.append(new_tab(screen, reduced_motion="reduce", **options))
-        tabs[-1].goto(page)
-        return tabs[-1]
+    def go(page, *screen, **options):
+        used.append(tab := tabs(*screen, **options))
+        tab.faults.clear()
+        tab.goto(page)
+        return tab
 
     yield go
-    for tab in tabs:
-        tab.close()
-    assert [fault for tab in tabs for fault in tab.faults] == []
+    assert [fault for tab in used for fault in tab.faults] == []
 
 
 @pytest.fixture(scope="session")

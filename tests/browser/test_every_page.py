@@ -6,38 +6,40 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-COLOUR_RULES = ("color-contrast", "link-in-text-block")  # all that a theme can change
+# The rules of axe-core whose outcome depends on the theme or the width.
+VARYING_RULES = ("color-contrast", "link-in-text-block", "scrollable-region-focusable")
 SETTLED = """async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
     document.querySelectorAll(".bd-article details").forEach((folded) => (folded.open = true));
-    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
 }"""
+# The theme lets the keyboard reach a box that scrolls, but only 300 ms after a change of size.
+MARKED = """() => [...document.querySelectorAll("pre, .pst-scrollable-table-container")]
+    .every((box) => box.scrollWidth <= box.clientWidth || box.tabIndex === 0)"""
 PROSE = """(article) => {
     const copy = article.cloneNode(true);
-    copy.querySelectorAll("pre, code, script, style, mjx-container").forEach((e) => e.remove());
+    copy.querySelectorAll("pre, code, .sig, script, style, mjx-container").forEach((e) => e.remove());
     return copy.textContent;
 }"""
 
 
 @pytest.fixture(scope="module")
-def tab(new_tab):
-    return new_tab()
-
-
-@pytest.fixture(scope="module")
-def page(tab, address):
+def page(tabs, address):
+    tab = tabs()
+    tab.set_viewport_size({"width": 1280, "height": 850})
+    tab.emulate_media(color_scheme="light")
     tab.faults.clear()
     tab.goto(address)
-    tab.add_style_tag(content="* { transition: none !important }")  # or axe sees half-way colours
+    tab.evaluate(SETTLED)
     return tab
 
 
-def show(page, theme="light", width=1280):
-    page.set_viewport_size({"width": width, "height": 850})
+def show(page, theme, width):
     page.emulate_media(color_scheme=theme)
-    page.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
-    page.evaluate(SETTLED)
+    page.wait_for_function("(theme) => document.documentElement.dataset.theme === theme", arg=theme)
+    if page.viewport_size["width"] != width:
+        page.set_viewport_size({"width": width, "height": 850})
+        page.wait_for_function(MARKED)
 
 
 @functools.cache
@@ -46,12 +48,10 @@ def anchors(file):
 
 
 def test_it_loads_with_no_error_no_missing_file_and_no_outside_request(page):
-    show(page)
     assert page.faults == []
 
 
 def test_equations_render_and_no_markup_is_left_raw(page):
-    show(page)
     assert page.locator(".math:not(:has(mjx-container))").all_text_contents() == []
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").all_text_contents() == []
     prose = page.locator(".bd-article").evaluate(PROSE)
@@ -79,21 +79,17 @@ def test_every_figure_loads_and_has_a_sentence_of_its_own_as_alt_text(page):
     assert [alt for alt in alts if len(alt.split()) < 10 or alts.count(alt) > 1] == []
 
 
-def test_axe_finds_nothing_serious_in_the_light_theme(page, violations):
-    show(page)
+def test_axe_finds_nothing_serious_on_a_light_desktop(page, violations):
+    show(page, "light", 1280)
     assert violations(page) == []
 
 
-def test_axe_finds_nothing_serious_in_the_dark_theme(page, violations):
-    show(page, "dark")
-    assert violations(page, *COLOUR_RULES) == []
+def test_axe_finds_nothing_serious_on_a_dark_phone(page, violations):
+    show(page, "dark", 390)
+    assert violations(page, *VARYING_RULES) == []
 
 
-def test_at_390_px_only_boxes_scroll_sideways_and_a_keyboard_reaches_them(page, violations):
-    show(page, width=390)
-    page.wait_for_timeout(400)  # the theme marks the boxes 300 ms after a change of size
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert (
-        page.locator(".bd-article-container").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
-    )
-    assert violations(page, "scrollable-region-focusable") == []
+def test_nothing_scrolls_sideways_at_390_px(page):
+    show(page, "dark", 390)
+    for whole in (page.locator("html"), page.locator(".bd-article-container")):
+        assert whole.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0

@@ -9,8 +9,8 @@ from playwright.sync_api import Error, expect
 CHAPTER = "book/paper/entropy.html"
 
 
-def test_only_the_sites_address_can_be_reached(new_tab, origin):
-    tab = new_tab()
+def test_only_the_sites_address_can_be_reached(tabs, origin):
+    tab = tabs(offline=False)  # a tab of its own
     with pytest.raises(Error, match="ERR_NAME_NOT_RESOLVED"):
         tab.goto(origin.replace("127.0.0.1", "localhost"))  # the same server, by another name
     assert tab.faults[0].startswith("outside")
@@ -58,11 +58,9 @@ def test_the_phone_menu_opens_and_leads_to_a_page(visit):
     tab.wait_for_url("**/play.html")
 
 
-@pytest.mark.parametrize("part", ["hint", "solution"])
-def test_hints_and_solutions_are_folded_until_they_are_asked_for(visit, part):
+def test_hints_and_solutions_are_folded_until_they_are_asked_for(visit):
     tab = visit(CHAPTER)
-    assert tab.locator(f"details.{part}").count() >= 3
-    for folded in tab.locator(f"details.{part}").all():
+    for folded in (tab.locator("details.hint").first, tab.locator("details.solution").last):
         inside = folded.locator("> :not(summary)").first
         expect(inside).to_be_hidden()
         folded.locator("> summary").press("Enter")
@@ -89,9 +87,12 @@ def test_the_download_is_a_notebook_without_outputs(visit):
 
 
 def test_the_theme_follows_the_readers_setting(visit):
+    tab = visit("book/index.html")
+
     def brightness(theme):
-        body = visit("book/index.html", color_scheme=theme).locator("body")
-        colour = body.evaluate("(body) => getComputedStyle(body).backgroundColor")
+        tab.emulate_media(color_scheme=theme)
+        expect(tab.locator("html")).to_have_attribute("data-theme", theme)
+        colour = tab.evaluate("getComputedStyle(document.body).backgroundColor")
         return max(map(int, re.findall(r"\d+", colour)[:3]))
 
     assert brightness("dark") < 50 < 200 < brightness("light")

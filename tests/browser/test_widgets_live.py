@@ -101,12 +101,12 @@ def test_the_stepper_opens_where_joint_is_misled_and_steps_through_the_run(visit
 @pytest.mark.parametrize("page", SLIDERS)
 def test_a_slider_shows_each_of_its_frames(visit, page):
     slider, data = widget(visit(page), "slider")
-    handle, drawings = slider.get_by_role("slider"), []
-    handle.press("Home")
+    drawings = []
+    slider.locator("input").press("Home")
     for frame in data["frames"]:
-        expect(slider.get_by_role("status")).to_have_text(frame["text"])
+        expect(slider.locator("[role=status]")).to_have_text(frame["text"])
         drawings.append("".join(re.findall("<(?:rect|circle|polyline).*?>", slider.inner_html())))
-        handle.press("ArrowRight")
+        slider.page.keyboard.press("ArrowRight")
     assert len(set(drawings)) == len(drawings)
     assert "NaN" not in "".join(drawings)
 
