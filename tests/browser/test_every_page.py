@@ -18,7 +18,8 @@ MARKED = """() => [...document.querySelectorAll("pre, .pst-scrollable-table-cont
     .every((box) => box.scrollWidth <= box.clientWidth || box.tabIndex === 0)"""
 PROSE = """(article) => {
     const copy = article.cloneNode(true);
-    copy.querySelectorAll("pre, code, .sig, script, style, mjx-container").forEach((e) => e.remove());
+    copy.querySelectorAll("pre, code, .sig, script, style, mjx-container")
+        .forEach((part) => part.remove());
     return copy.textContent;
 }"""
 
