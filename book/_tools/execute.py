@@ -26,7 +26,7 @@ from .kernel import Kernel
 from .project import Book, BuildError, digest, tags, write
 
 # These start first, so that no core sits idle while a long chapter finishes alone.
-SLOWEST = ("rooms", "transitions", "meta", "map", "robustness", "experiment", "differences")
+SLOWEST = ("rooms", "transitions", "meta", "map", "robustness", "experiment", "differences", "sim2")
 WORKERS = min(os.cpu_count() or 1, 4)  # a chapter may take 2 GB
 INJECTED = "These values replace the defaults above."
 
