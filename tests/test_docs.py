@@ -56,7 +56,9 @@ def test_imports_run_one_way(layer):
 
 def test_the_api_page_lists_all_that_is_public():
     page = (ROOT / "book/reference/api.md").read_text("utf-8")
-    assert set(re.findall(r"auto(?:class|function):: ctsl\.(\w+)", page)) == set(ctsl.__all__)
-    for file in (ROOT / "ctsl").glob("analysis/*.py"):
-        module = importlib.import_module(f"ctsl.analysis.{file.stem}".removesuffix(".__init__"))
-        assert hasattr(module, "__all__") == (f":: {module.__name__}\n" in page), module
+    public = {f"ctsl.{name}" for name in ctsl.__all__} - {"ctsl.paper"}
+    analyses = [f"analysis.{file.stem}" for file in (ROOT / "ctsl").glob("analysis/[a-z]*.py")]
+    for part in ["paper", "plots", "notebook", *analyses]:
+        names = getattr(importlib.import_module(f"ctsl.{part}"), "__all__", [])
+        public |= {f"ctsl.{part}.{name}" for name in names}
+    assert set(re.findall(r"auto(?:class|function):: ([\w.]+)", page)) == public

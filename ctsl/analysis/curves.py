@@ -79,7 +79,9 @@ def _checked(results: Results) -> Results:
 
 def _steps(results: Results, *columns: str) -> pd.DataFrame:
     """Some columns of the steps, without the agents that have no value for them."""
-    return _checked(results).steps.reindex(columns=list(columns)).dropna()
+    if not hasattr(_checked(results), "steps"):
+        raise ValueError("results must be from simulate with record_steps=True")
+    return results.steps.reindex(columns=list(columns)).dropna()
 
 
 def pool(rows: pd.DataFrame, value: str, *, by: str) -> pd.DataFrame:

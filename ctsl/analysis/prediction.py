@@ -10,8 +10,7 @@ With a second sequence ``given``, t and n count only the earlier symbols that ha
 companion. That is joint clustering; without it, independent clustering. When chance decides which
 earlier symbols count, t and n are binomial, so every expectation here is an exact binomial sum.
 
-Sequences are read as in `ctsl.analysis.information`. A batch of sequences, ``alpha`` and ``noise``
-broadcast against each other, as NumPy arrays do.
+Sequences are read as in `ctsl.analysis.information`.
 """
 
 from collections import Counter
@@ -57,6 +56,7 @@ def sequence_loss(
     ``alpha`` is above 0; infinity is the uniform guess, and ``"best"`` the value with least loss.
     ``noise`` is the probability that each symbol of ``given`` is misread, as a "fresh" label of
     its own or as one label "shared" by all the misread. The loss is then the exact expectation.
+    A batch of sequences, ``alpha`` and ``noise`` broadcast against each other, as NumPy arrays do.
     """
     excess = _excess(symbols, given, kinds, noise, misread)
     if isinstance(alpha, str):
@@ -66,7 +66,7 @@ def sequence_loss(
 
 
 def best_alpha(symbols: Any, *, kinds: int, given: Any = None) -> Any:
-    """The alpha with the least `sequence_loss`.
+    """The alpha with the least :func:`sequence_loss`.
 
     It is infinite if no alpha beats a uniform guess, and 0 if a smaller one is always better.
     """
@@ -104,7 +104,9 @@ def bias(contexts: ArrayLike, *, alpha: ArrayLike = 1.0) -> Any:
     A cluster whose true probability is p contributes p times this.
     """
     seen = _numbers("contexts", contexts, "finite and 0 or more", lambda x: (x >= 0) & (x < np.inf))
-    return -1 / (1 + seen / _alphas(alpha))
+    alpha = _alphas(alpha)
+    _must_broadcast(contexts=seen, alpha=alpha)
+    return -1 / (1 + seen / alpha)
 
 
 def _excess(
@@ -115,11 +117,13 @@ def _excess(
     sigma = _numbers("noise", noise, "from 0 to 1", lambda x: (x >= 0) & (x <= 1))
     if given is None and sigma.any():
         raise checks.refusal("noise", "0 unless there is a given sequence to misread", noise)
-    groups = [(_histograms(symbols, given), 1 - sigma)]
+    counts = _histograms(symbols, given)
+    groups = [(counts, 1 - sigma)]
     if checks.choice("misread", misread, MISREADINGS) == "shared":
         groups.append((_histograms(symbols, None), sigma))
 
     def excess(alpha: Floats) -> Floats:
+        _must_broadcast(symbols=counts[0][..., 0], alpha=alpha, noise=sigma)
         total = np.zeros(())
         for (t, n), share in groups:  # a context with a fresh label has t = n = 0, so no excess
             seen, matched = (_cost(a, t.shape[-1]) for a in (alpha, alpha / kinds))
@@ -189,6 +193,15 @@ def _kinds(kinds: int, symbols: Any) -> int:
 
 def _alphas(alpha: ArrayLike) -> Floats:
     return _numbers("alpha", alpha, "above 0", lambda x: x > 0)
+
+
+def _must_broadcast(**arrays: Floats) -> None:
+    shapes = [array.shape for array in arrays.values()]
+    try:
+        np.broadcast_shapes(*shapes)
+    except ValueError:
+        name = "the shapes of " + ", ".join(arrays)
+        raise checks.refusal(name, "able to broadcast together", shapes) from None
 
 
 def _numbers(name: str, value: Any, accepted: str, valid: Callable[[Floats], Any]) -> Floats:

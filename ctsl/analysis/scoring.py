@@ -43,7 +43,8 @@ def log_likelihood(
 ) -> pd.DataFrame:
     """The log probability of each run's presses, for every agent and combination of settings.
 
-    A meta-agent keeps its actor for a whole trial by default, so its likelihood mixes whole trials.
+    Each participant is one ``run``. A meta-agent keeps its actor for a whole trial by default, so
+    its likelihood averages over who acted in each trial, and not in each press.
 
     Args:
         task: The task in which the steps were taken.
@@ -101,8 +102,8 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
 
     Returns:
         The best row of ``scores`` (the middle one, of equals), with ``ties`` (how many other rows
-        tie with it) and, for each numeric setting, its range over them: ``alpha_low``,
-        ``alpha_high`` and so on. ``capped`` is True if it was for any setting tried.
+        tie with it) and, for each numeric setting, its range over them (``alpha_low``,
+        ``alpha_high`` and so on). ``capped`` is True if it was for any setting tried.
     """
     scores, within = checked_scores(scores), checks.number("within", within, 0)
     behind = shortfall(scores, WHO, "log_likelihood")
@@ -125,7 +126,7 @@ def compare(scores: pd.DataFrame) -> pd.DataFrame:
         scores: The table from :func:`log_likelihood`, or several that are concatenated.
 
     Returns:
-        A row for each run and agent: ``log_evidence``, the posterior ``probability`` of the agent
+        A row for each run and agent, with ``log_evidence``, the agent's posterior ``probability``
         (all being equally likely beforehand), ``wins`` (1 for the run's best agent, shared
         equally in a tie) and ``capped``.
     """
@@ -184,6 +185,8 @@ def checked_scores(scores: Any) -> pd.DataFrame:
     needed = [*WHO, *OUTCOMES]
     if scores.empty or not {*needed} <= {*scores} or scores[needed].isna().any(axis=None):
         raise ValueError(f"scores must be a table from log_likelihood, with {', '.join(needed)}")
+    for value in scores["log_likelihood"].agg(["min", "max"]):
+        checks.number("each log_likelihood in scores", value)
     if (scores.groupby("run", sort=False)["presses"].nunique() > 1).any():
         raise ValueError("scores must count the same presses of a run under every agent")
     return scores.reset_index(drop=True)

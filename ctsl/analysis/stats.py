@@ -13,14 +13,14 @@ from scipy import special
 
 from ctsl.engine import checks
 
-__all__ = ["Estimate", "agree", "difference", "mean", "sd"]
+__all__ = ["Estimate", "difference", "mean", "sd"]
 
 AGREEMENT = 3  # combined standard errors; chance alone exceeds it about once in 370 comparisons
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value with its standard error and degrees of freedom.
+    """A ``value`` with its standard error, ``se``, and degrees of freedom, ``df``.
 
     ``f"{estimate:.1f}"`` gives the value and its 95% interval, as ``205.2 [201.9, 208.5]``.
     """
@@ -54,7 +54,7 @@ class Estimate:
 
 
 def mean(sample: ArrayLike) -> Estimate:
-    """The mean of two or more numbers."""
+    """The mean of two or more numbers, as an :class:`Estimate`."""
     x = _sample("sample", sample)
     return Estimate(float(x.mean()), float(x.std(ddof=1)) / math.sqrt(x.size), x.size - 1)
 
@@ -97,7 +97,7 @@ def p_text(p: float) -> str:
 def _sample(name: str, values: ArrayLike) -> NDArray[np.float64]:
     accepted = "a sequence of two or more finite numbers"
     try:
-        x = np.asarray(values, dtype=float)
+        x = np.array(np.asarray(values).tolist()).astype(float, casting="same_kind")  # not text
     except (TypeError, ValueError):
         raise checks.refusal(name, accepted, values, TypeError) from None
     if x.ndim != 1 or x.size < 2 or not np.isfinite(x).all():

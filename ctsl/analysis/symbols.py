@@ -55,7 +55,7 @@ def _read(name: str, value: Any) -> tuple[list[Symbols], bool]:
         distinct = set().union(*rows)
     except TypeError:
         raise checks.refusal(name, ACCEPTED, value, TypeError) from None
-    if any(isinstance(symbol, float | np.floating) and np.isnan(symbol) for symbol in distinct):
+    if any(symbol is not None and pd.isna(symbol) is True for symbol in distinct):
         raise checks.refusal(name, ACCEPTED, value)
     return rows, is_batch
 

@@ -30,11 +30,11 @@ class Settings:
     with one value per run. Make a variant with ``dataclasses.replace(agent, alpha=2.0)``.
 
     Args:
-        alpha: The CRP's readiness to start a new cluster (Eq 5).
-        gamma: The discount per step (Eq 2).
-        beta: The inverse temperature of the softmax (Eq 10).
+        alpha: The readiness to start a new cluster (Eq 5). Above 0.
+        gamma: The discount per step (Eq 2). From 0 to 0.9999.
+        beta: How surely the best move is chosen (Eq 10). At 0 all moves are equally likely.
         epsilon: The chance of pressing a key at random. It is also the lapse rate in a fit.
-        softmax_passes: How many times Eq 10 is applied.
+        softmax_passes: How many times Eq 10 is applied. The authors' program applies it twice.
         tolerance: None plans exactly. With a number, planning sweeps the grid in place, from
             zero, until no value changes by that much; this gets slow as gamma nears 1.
         learns: "mapping" learns which move each key makes. "transitions" learns where each key

@@ -1,6 +1,7 @@
 """Argument checks. Each returns the clean value, or raises an error that names the argument."""
 
 import math
+import re
 import reprlib
 import unicodedata
 from collections.abc import Collection, Mapping, Set
@@ -14,9 +15,19 @@ T = TypeVar("T")
 
 def refusal(name: str, accepted: str, value: object, kind: type = ValueError) -> Exception:
     """The error for an argument that is not what is accepted."""
-    shown = value.item() if isinstance(value, np.generic) else value
-    error: Exception = kind(f"{name} must be {accepted}, not {reprlib.repr(shown)}")
+    value = value.item() if isinstance(value, np.generic) else value
+    shown = reprlib.repr(value)
+    if not isinstance(value, Real | str | list | tuple | dict) and re.search(r"\n|\.\.\.", shown):
+        shown = f"this {type(value).__name__}"  # a clipped table would say nothing
+    error: Exception = kind(f"{name} must be {accepted}, not {shown}")
     return error
+
+
+def _as_float(value: Real) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
 
 
 def number(
@@ -28,7 +39,7 @@ def number(
     accepted = ", ".join(["a finite number", *limits])
     if isinstance(value, bool) or not isinstance(value, Real):
         raise refusal(name, accepted, value, TypeError)
-    x = float(value)
+    x = _as_float(value)
     on_open_end = (x, ends[0]) == (low, "(") or (x, ends[1]) == (high, ")")
     if not (math.isfinite(x) and low <= x <= high) or on_open_end:
         raise refusal(name, accepted, value)
@@ -40,7 +51,7 @@ def whole(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
     span = f"from {low} to {high:,}" if high < math.inf else f"of {low} or more"
     if isinstance(value, bool) or not isinstance(value, Real):
         raise refusal(name, f"a whole number {span}", value, TypeError)
-    x = float(value)
+    x = _as_float(value)
     if not (x.is_integer() and low <= x <= high):
         raise refusal(name, f"a whole number {span}", value)
     return int(value)  # type: ignore[call-overload]
@@ -77,7 +88,8 @@ def instance(name: str, value: Any, *kinds: type[T]) -> T:
 
 def items(name: str, value: Any, accepted: str, *, least: int = 1) -> tuple[Any, ...]:
     """A list, tuple, range or array with at least ``least`` entries, as a tuple."""
-    if isinstance(value, str | bytes | Mapping | Set) or not np.iterable(value):
+    is_table = hasattr(value, "columns")  # a DataFrame would be read as its column names
+    if is_table or isinstance(value, str | bytes | Mapping | Set) or not np.iterable(value):
         raise refusal(name, accepted, value, TypeError)
     entries = tuple(value)
     if len(entries) < least:

@@ -24,7 +24,7 @@ class Context:
     Args:
         name: Some text or an integer.
         goal: The (x, y) cell that pays or, in a task with labelled goals, the label that pays.
-        mapping: A letter per key: U, D, L or R for its move, or "." for none, as in "LUDR....".
+        mapping: A letter per key, as in ``"LUDR...."``. It is the key's move, or a dot for none.
         trials: How many trials it has, unless the task is given a schedule.
     """
 
@@ -38,8 +38,12 @@ class Context:
         if set(mapping) - set(LETTERS) or len(mapping) > MAX_KEYS:
             accepted = f"a letter per key (U, D, L, R, or . for no move), for up to {MAX_KEYS} keys"
             raise checks.refusal("mapping", accepted, self.mapping)
-        if not isinstance(self.goal, str):
-            checks.settle(self, goal=checks.items("goal", self.goal, "an (x, y) cell or a label"))
+        if isinstance(self.goal, str):
+            checks.text("goal", self.goal)
+        elif len(cell := checks.items("goal", self.goal, "an (x, y) cell or a label")) == 2:
+            checks.settle(self, goal=tuple(checks.whole("x and y of goal", v) for v in cell))
+        else:
+            raise checks.refusal("goal", "an (x, y) cell or a label", self.goal)
         trials = checks.whole("trials", self.trials, 1, MAX_TRIALS)
         checks.settle(self, name=checked_name("name", self.name), mapping=mapping, trials=trials)
 
@@ -53,7 +57,7 @@ class Task:
 
     Args:
         contexts: The contexts. Their mappings all have the same number of keys.
-        size: The grid's width and height.
+        size: The grid's width and height. Cell (0, 0) is at the bottom left.
         walls: Cells that cannot be entered.
         starts: The cells that a trial may start on. By default these are the cells off the
             border or, if there are none, all but the goal. No default start is a door.
@@ -105,7 +109,7 @@ class Task:
         return float(mutual_information(goals, mappings))
 
     def draw(self) -> Any:
-        """A matplotlib figure of each context's goal and keys."""
+        """A Matplotlib figure of the grid, with lines from each context to its goal and mapping."""
         from ctsl.plots.task import draw_task
 
         return draw_task(self)
@@ -173,7 +177,7 @@ class Task:
         accepted = "a list of two or more different names"
         labels = checks.items("labels", self.labels, accepted, least=0)
         checks.settle(self, labels=tuple(checks.text("each of labels", a) for a in labels))
-        if len(labels) == 1 or len(set(labels)) < len(labels):
+        if len(labels) == 1 or len(set(map(checks.plain, labels))) < len(labels):
             raise checks.refusal("labels", accepted, labels)
         if self.doors is not None and not len(self.doors) == len(set(self.doors)) == len(labels):
             raise checks.refusal("doors", "a different cell for each of labels", self.doors)

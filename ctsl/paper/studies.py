@@ -55,7 +55,7 @@ FULL_FLAT: dict[str, Any] = {"epsilon": 0.05}
 
 @dataclass(frozen=True)
 class Study:
-    """A task, and the agents that the paper runs on it, by name."""
+    """A ``task``, and a dict of the ``agents`` that the paper runs on it."""
 
     task: Task
     agents: dict[str, AnyAgent]

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ctsl.engine import checks
 from ctsl.plots import style
-from ctsl.plots.results import looks_for, on_axes
+from ctsl.plots.results import legend, looks_for, on_axes
 
 COLUMNS = ["participants", "power", "low", "high"]
 TARGET = 0.8  # the power that is conventionally enough
@@ -25,9 +25,11 @@ def power_curves(curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None) 
     accepted = "a dict from names to tables from power_curve"
     if not isinstance(curves, Mapping) or not curves:
         raise checks.refusal("curves", accepted, curves)
-    if not all(isinstance(c, pd.DataFrame) and {*COLUMNS} <= {*c} for c in curves.values()):
+    if not all(
+        isinstance(c, pd.DataFrame) and {*COLUMNS} <= {*c} and len(c) for c in curves.values()
+    ):
         raise checks.refusal("curves", accepted, curves)
-    figure, ax = on_axes(ax)
+    figure, ax = on_axes(ax, len(curves))
     ax.axhline(TARGET, color=style.GREY, linewidth=0.8)
     for name, look in looks_for(curves).items():
         n, power, low, high = curves[name].sort_values("participants")[COLUMNS].to_numpy().T
@@ -35,5 +37,5 @@ def power_curves(curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None) 
     ax.set(xlabel="Participants", ylabel="Power", xlim=(0, None), ylim=(0, 1.03))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3)
+    legend(ax, ax.lines[-len(curves) :], columns_below=3)
     return figure

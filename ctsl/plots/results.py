@@ -1,32 +1,32 @@
 """Figures of any simulation's results: Figs 2B-C, 3B-C and S1 Fig."""
 
-from collections.abc import Iterable
-from itertools import cycle
+from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from scipy import special
 
 from ctsl.analysis import curves
 from ctsl.engine import checks
 from ctsl.plots import style
+from ctsl.plots.task import short
 from ctsl.running.results import Results
 
 # For agents with names of your own. The paper's three agents keep their colours to themselves.
 SPARE = [(style.INK, "x", "-"), (style.ORANGE, "P", "--"), (style.SKY, "*", "-.")]
 SPARE += [(style.PURPLE, "v", ":"), (style.GREEN, "D", "--"), ("#8C510A", "<", "-")]
+FEW = 6  # more series than this get a taller figure, with the legend under the axes
+LONGEST_NAME = 24
 
 
 def steps_by_visit(results: Results, *, ax: Axes | None = None) -> Figure:
-    """Mean steps in a trial against its number within its context (Figs 2B and 3B, left).
-
-    In all these figures a band or bar is a 95% interval over runs, and ``ax`` takes the place of
-    a new figure.
-    """
+    """Mean steps in a trial against its number within its context (Figs 2B and 3B, left)."""
     per_run = curves.steps_by_visit(results)
     return draw_curves(
         results, per_run, ax, xlabel="Visit to the context", ylabel="Steps per trial"
@@ -42,7 +42,7 @@ def cumulative_steps(results: Results, *, ax: Axes | None = None) -> Figure:
 def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
     """Each agent's steps in a run, as a violin with the mean on it (Figs 2B and 3B, right)."""
     looks = _looks(results)
-    figure, ax = on_axes(ax)
+    figure, ax = on_axes(ax, len(looks))
     totals = curves.total_steps(results)
     means, errors = _mean_and_margin(totals)
     for x, (name, look) in enumerate(looks.items()):
@@ -53,6 +53,8 @@ def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
     labels = [look.label for look in looks.values()]
     crowded = len(labels) * max(map(len, labels)) > 36
     slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if crowded else {}
+    if len(looks) > FEW:
+        slant = {"rotation": 90, "fontsize": 8}
     ax.set_xticks(range(len(looks)), labels, parse_math=False, **slant)
     ax.set(xlim=(-0.6, len(looks) - 0.4), ylabel="Total steps in a run")
     _flag_unfinished(ax, results)
@@ -66,7 +68,7 @@ def kl_curves(results: Results) -> Figure:
     out, as are agents that learn transitions from the mapping's panel.
     """
     rewards, mappings = curves.kl_reward(results), curves.kl_mapping(results)
-    figure, (left, right) = style.figure(1, 2)
+    figure, (left, right) = _figure(len(_looks(results)), columns=2)
     draw_curves(results, rewards, left, xlabel="Visit to the context", ylabel="Reward KL (bits)")
     draw_curves(results, mappings, right, xlabel="Steps taken in the context")
     right.set_ylabel("Mapping KL (bits)")
@@ -74,8 +76,8 @@ def kl_curves(results: Results) -> Figure:
 
 
 def learning(results: Results, *, cumulative: bool = False) -> Figure:
-    """:func:`steps_by_visit`, or else :func:`cumulative_steps`, beside :func:`total_steps`."""
-    figure, (left, right) = style.figure(1, 2)
+    """Two panels: :func:`steps_by_visit` (or :func:`cumulative_steps`) and :func:`total_steps`."""
+    figure, (left, right) = _figure(len(_looks(results)), columns=2)
     (cumulative_steps if checks.flag("cumulative", cumulative) else steps_by_visit)(
         results, ax=left
     )
@@ -85,17 +87,18 @@ def learning(results: Results, *, cumulative: bool = False) -> Figure:
 
 def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labels: str) -> Figure:
     """A line for each agent's column of ``per_run``, whose index is (x, run)."""
-    figure, ax = on_axes(ax)
     looks = {name: look for name, look in _looks(results).items() if name in per_run}
+    figure, ax = on_axes(ax, len(looks))
     before = len(ax.lines)
     for name, look in looks.items():
         mean, margin = _mean_and_margin(per_run[name].dropna().unstack(0))
         band = (mean - margin, mean + margin)
         style.line(ax, mean.index, mean, band, agent=look, markevery=max(1, len(mean) // 8))
-    names = [look.label for look in looks.values()]
-    for text in ax.legend(ax.lines[before:], names, frameon=False).get_texts() if looks else ():
-        text.set_parse_math(False)
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    if looks:
+        legend(ax, ax.lines[before:], columns_below=2 if len(looks) > FEW else 0)
+    else:
+        ax.text(0.5, 0.5, "No agent has this estimate", ha="center", transform=ax.transAxes)
+    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
     ax.set(ylim=(0, None), **labels)
     _flag_unfinished(ax, results)
     return figure
@@ -111,13 +114,34 @@ def _looks(results: Results) -> dict[str, style.Look]:
 
 
 def looks_for(names: Iterable[str]) -> dict[str, style.Look]:
-    """A different look for each name."""
-    spare = cycle(SPARE)
-    return {name: style.AGENTS.get(name) or style.Look(name, *next(spare)) for name in names}
+    """A look for each name. When the spare colours run out, they return with other markers."""
+    spare = (
+        (colour, SPARE[(i + turn) % len(SPARE)][1], dashes)
+        for turn in count()
+        for i, (colour, _, dashes) in enumerate(SPARE)
+    )
+    return {
+        name: style.AGENTS.get(name) or style.Look(short(name, LONGEST_NAME), *next(spare))
+        for name in names
+    }
 
 
-def on_axes(ax: Axes | None) -> tuple[Any, Axes]:
-    return style.figure() if ax is None else (checks.instance("ax", ax, Axes).figure, ax)
+def legend(ax: Axes, lines: Sequence[Line2D], *, columns_below: int = 0) -> None:
+    """A legend that shows any name as it is written, inside the axes or in columns below them."""
+    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": columns_below}
+    options: dict[str, Any] = below if columns_below else {}
+    names, size = [str(line.get_label()) for line in lines], 7 if len(lines) > FEW else None
+    for text in ax.legend(lines, names, frameon=False, fontsize=size, **options).get_texts():
+        text.set_parse_math(False)
+
+
+def on_axes(ax: Axes | None, series: int) -> tuple[Any, Axes]:
+    """``ax`` and its figure, or new ones with room for so many series."""
+    return _figure(series) if ax is None else (checks.instance("ax", ax, Axes).figure, ax)
+
+
+def _figure(series: int, columns: int = 1) -> tuple[Figure, Any]:
+    return style.figure(1, columns, height=3.2 if series <= FEW else 3.8 + 0.1 * series)
 
 
 def _flag_unfinished(ax: Axes, results: Results) -> None:

@@ -100,7 +100,7 @@ def _goal_names(task: Task, contexts: Sequence[Context]) -> dict[Any, tuple[str,
     if task.labels and all(len(label) <= 2 for label in task.labels):
         return {label: (str(label), str(label)) for label in goals}
     return {
-        goal: (letter, f"{letter}: {_short(goal, 10)}")
+        goal: (letter, f"{letter}: {short(goal, 10)}")
         for letter, goal in zip(ascii_uppercase, goals, strict=False)
     }
 
@@ -130,7 +130,7 @@ def _draw_links(
     """Goals on the left and contexts in the middle, joined to each other and to the key table."""
     goal_y, context_y = _spread(list(goals), span), _spread(contexts, span)
     mapping_y = _spread(list(dict.fromkeys(c.mapping for c in contexts)), span)
-    names = [_short(context.name, MOST_LETTERS) for context in contexts]
+    names = [short(context.name, MOST_LETTERS) for context in contexts]
     left, middle = 0.24, 0.64
     half = 0.02 + 0.0145 * max(map(len, names))  # lines stay level while they pass under a name
     for goal, y in goal_y.items():
@@ -168,7 +168,7 @@ def _spread(items: Sequence[Hashable], span: int) -> dict[Any, float]:
     return {item: (i + 0.5) * span / len(items) for i, item in enumerate(items)}
 
 
-def _short(name: object, most: int) -> str:
+def short(name: object, most: int) -> str:
     """A name on one line. A long one loses its middle, as names tend to differ at the ends."""
     text, half = " ".join(str(name).split()), most // 2
     return text if len(text) <= most else f"{text[:half]}…{text[1 - half :]}"

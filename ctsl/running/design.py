@@ -28,10 +28,11 @@ def task_from_table(
     difference. ``size``, ``walls`` and ``starts`` are as in :class:`Task`.
 
     Args:
-        frame: One row per context. A mapping has a letter per key, as in "LUDR....".
+        frame: One row per context. A mapping has a letter per key, as in ``"LUDR...."``.
         phase: The name of a column that puts each row in a phase, such as training or test.
             Phases run in the order in which they first appear, and are named in lower case.
-            A context may be in several, with the same goal and mapping.
+            A context may be in several, with the same goal and mapping. Without ``phase``, all
+            the rows are one training phase.
     """
     grid = Grid(size, walls)  # type: ignore[arg-type]
     extra = [] if phase is None else [checks.text("phase", phase)]

@@ -70,6 +70,9 @@ def read_steps(task: Task, steps: pd.DataFrame) -> Recording:
     numbers: dict[str, int] = defaultdict(count().__next__)
     run = table.coded("run", lambda v: -1 if v is None else numbers[checks.plain(v)], "a name")
     run = pd.factorize(run)[0]
+    if len({checks.plain(tidy(name)) for name in task.names}) < len(task.names):
+        accepted = "names that differ in a spreadsheet, where 1, 01 and 1.0 are the same"
+        raise checks.refusal("the contexts of task", accepted, task.names)
     context = table.coded("context", position(task.names), f"one of {task.names}")
     doors = np.broadcast_to(task.door_cells, (len(run), len(task.door_cells)))
     if goals:

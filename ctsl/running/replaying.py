@@ -30,16 +30,17 @@ def replay(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> pd.DataFrame:
     Args:
         task: The task in which the steps were taken.
         agent: One agent. A setting given per run follows the order in which runs first appear.
-        steps: The columns run, trial, context, x, y, key, move, next_x, next_y and reward, for
-            one run or many. Where goals move between trials, also ``goal_<label>_x`` and
-            ``goal_<label>_y``. It is read as leniently as by :func:`task_from_table`.
+        steps: A row per key press, for one run or many, with the columns run, trial, context, x, y,
+            key, move, next_x, next_y and reward. Goals that move between trials also need
+            ``goal_<label>_x`` and ``goal_<label>_y``. Letter case, spaces, empty rows and extra
+            columns make no difference.
 
     Returns:
-        A row for each row of ``steps`` that is not empty, under the same index: ``p_key_0``,
-        ``p_key_1``, ..., the ``log_likelihood`` of the key pressed, the diagnostics of
-        :attr:`Results.steps` (but not ``actor``), Q for each move (``q_up``, ...) or key
-        (``q_key_0``, ...), ``tied`` (1 if partitions within 1e-6 of the best disagree on the
-        cluster) and ``capped``.
+        A row for each row of ``steps`` that is not empty, under the same index. It has each key's
+        probability (``p_key_0``, ...), the ``log_likelihood`` of the key pressed, and the value
+        of each move (``q_up``, ...) or key (``q_key_0``, ...). It also has the diagnostics of
+        :attr:`Results.steps` except ``actor``, ``tied`` (1 if partitions within 1e-6 of the best
+        disagree on the cluster) and ``capped``.
     """
     checks.instance("agent", agent, Agent, MetaAgent)
     recording = read_steps(task, steps)

@@ -39,15 +39,14 @@ class GrowingTable:
 class Results:
     """Tidy tables from :func:`simulate`. Shown in a notebook, it gives its :meth:`summary`.
 
-    Attributes:
-        task: The task that was run.
-        runs: A row per agent and run: ``agent``, ``run``, ``steps``, ``trials``, ``finished``
-            (False if it met the step limit) and ``capped`` (True if ``max_partitions`` made it
-            drop partitions).
-        trials: A row per trial: ``agent``, ``run``, ``trial`` (from 0), ``phase``, ``context``,
-            ``visit`` (its number within the context, from 1), ``steps``, ``reward`` and
-            ``finished``. Labelled goals add the ``door`` entered, and meta-agents add
-            ``p_joint`` at the trial's end.
+    - ``runs`` has a row per agent and run, with ``agent``, ``run``, ``steps``, ``trials``,
+      ``finished`` (False if it met the step limit) and ``capped`` (True if ``max_partitions``
+      made it drop partitions).
+    - ``trials`` has a row per trial, with ``agent``, ``run``, ``trial`` (from 0), ``phase``,
+      ``context``, ``visit`` (its number within the context, from 1), ``steps``, ``reward`` and
+      ``finished``. Labelled goals add the ``door`` entered, and meta-agents add ``p_joint`` at the
+      trial's end.
+    - ``task`` is the task that was run.
     """
 
     task: Task
@@ -57,12 +56,12 @@ class Results:
 
     @property
     def steps(self) -> pd.DataFrame:
-        """A row per step: ``agent``, the columns that :func:`replay` reads, and diagnostics.
+        """A row per step, with ``agent``, the columns that :func:`replay` reads, and diagnostics.
 
-        The diagnostics describe the agent before the step: ``reward_cluster`` and
-        ``mapping_cluster`` in use, the ``n_reward_hypotheses`` and ``n_mapping_hypotheses``
-        (partitions) held, and ``kl_reward`` and ``kl_mapping`` in bits. A meta-agent has
-        ``actor`` and ``p_joint`` instead.
+        These describe the agent before the step. They are the clusters in use (``reward_cluster``,
+        ``mapping_cluster``), the numbers of partitions held (``n_reward_hypotheses``,
+        ``n_mapping_hypotheses``) and the estimates' errors in bits (``kl_reward``,
+        ``kl_mapping``). A meta-agent has ``actor`` and ``p_joint`` instead.
         """
         if self._steps is None:
             raise AttributeError("steps were not recorded; simulate with record_steps=True")

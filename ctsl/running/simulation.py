@@ -36,7 +36,7 @@ def simulate(
     shows a progress bar, unless the environment variable ``CTSL_PROGRESS`` is 0.
 
     Args:
-        task: The task.
+        task: A :class:`Task`.
         agents: A dict from names to agents, or one agent.
         runs: How many runs each agent makes.
         seed: A whole number that fixes all chance.

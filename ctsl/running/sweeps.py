@@ -38,14 +38,14 @@ def sweep(
     Args:
         tasks: A dict from names to tasks, or one task.
         agents: A dict from names to agents, or one agent.
-        grid: The values to try for each setting, as in ``{"alpha": [0.5, 1, 2]}``. An agent
-            that lacks a setting, as all but meta-agents lack ``prior``, is run without it.
-        table: Which table of :class:`Results` to return.
+        grid: The values to try for each setting, as in ``{"alpha": [0.5, 1, 2]}``. A setting that
+            only meta-agents have, such as ``prior``, is ignored by the others.
+        table: Which table of :class:`Results` to return, "runs" or "trials".
 
     Returns:
-        That table, with the columns ``task``, ``agent`` and one per setting in front. The
-        value None is written "None", which pandas does not take for missing. A setting that an
-        agent lacks is missing, so group by it with ``dropna=False``.
+        That table, with the columns ``task``, ``agent`` and one per setting in front. None is
+        written as the text "None". A setting that an agent lacks is NaN, so group by it with
+        ``dropna=False``.
     """
     all_tasks = named("tasks", {"task": tasks} if isinstance(tasks, Task) else tasks, Task)
     all_agents = named_agents(agents)

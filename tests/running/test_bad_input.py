@@ -47,7 +47,7 @@ CALLS = [
     (crp.prior, {"partition": [0], "alpha": 1}, "partition alpha", ""),
     (crp.partitions, {}, "contexts", ""),
 ]
-NEVER = [-2, np.nan, np.inf, "", "misspelt", [], [np.nan], object()]
+NEVER = [-2, np.nan, np.inf, "", "misspelt", [], [np.nan], object(), 10**400]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,11 @@ def test_the_error_names_the_argument_and_what_is_accepted(function, good, name,
         (lambda: Task(CONTEXTS * 2), "different names"),
         (lambda: Task(CONTEXTS, schedule=[0, 2]), "schedule must be one of 0, 1"),
         (lambda: Context("", (0, 0), "UDLR"), "name must be"),
+        (lambda: Context("a", " ", "UDLR"), "goal must be"),
+        (lambda: Context("a", (1, 2, 3), "UDLR"), "goal must be an"),
+        (lambda: Context("a", (0, np.nan), "UDLR"), "goal must be a whole"),
+        (lambda: Task([Context(0, "a", "UDLR")], labels=["a", "A"]), "different names"),
+        (lambda: replay(TASK, AGENT, simulate(TASK, AGENT, runs=1)), "not this Results"),
         (lambda: Agent("joint", gamma=1), "gamma must be"),
         (lambda: simulate(TASK, Agent("joint", alpha=[1, 2]), runs=3), "alpha must have 3 values"),
         (lambda: sweep(TASK, AGENT, {"alfa": [1]}), "one of 'alpha'"),
@@ -86,6 +91,12 @@ def test_the_error_names_the_argument_and_what_is_accepted(function, good, name,
 def test_arguments_that_do_not_fit_together(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_replay_refuses_names_that_a_table_cannot_tell_apart():
+    task = Task([Context(name, (0, 0), "UDLR", 1) for name in ("1", "01")], size=(2, 2))
+    with pytest.raises(ValueError, match="contexts of task must be names that differ"):
+        replay(task, AGENT, simulate(task, AGENT, runs=1).steps)
 
 
 def test_requests_past_the_limits_are_refused_before_memory_is_taken():
