@@ -95,7 +95,7 @@ class Claims:
         a minimum: more runs test the same model better, but fewer could miss a true effect.
         """
         departure = "; ".join(
-            f"{name} is {used[name]}, where the paper has {value}"
+            f"{name} is {used[name]}, where the comparison needs {value}"
             for name, value in paper.items()
             if not (
                 used[name] >= value if name.endswith("runs") else np.array_equal(used[name], value)
@@ -149,22 +149,28 @@ BADGES = {
     Verdict.UNTESTABLE: "#595959",
     Verdict.NOT_APPLICABLE: "#595959",
 }
-_LABELS = {"printed": "Printed", "ours": "Ours", "text": "Ours, text's settings"}
+_LABELS = {"printed": "In the paper", "ours": "Ours", "text": "Ours, text's settings"}
 _CELL = "text-align:left;vertical-align:top;white-space:normal;border:0;padding:.15em .5em;"
+_TABLE = (
+    '<table class="dataframe ctsl-claims" style="display:table;width:100%;table-layout:fixed;'
+    'border:0;border-collapse:collapse;overflow-wrap:anywhere;font-size:.9em;line-height:1.4">'
+)
 _P_VALUE = re.compile(r"\bp = [\d.e-]+")  # kept on one line
 _ROW = '<tr style="background:none;color:inherit">'
 
 
-def table(records: list[Record]) -> str:
-    """Claims as HTML. Each takes three rows (statement, values, criterion), to fit a phone."""
+def table(records: list[Record], *, folded: bool = False) -> str:
+    """Claims as HTML. Each takes three rows (statement, values, criterion), to fit a phone.
+
+    A ``folded`` table shows only its tally until the reader opens it.
+    """
     departures = dict.fromkeys(r["departure"] for r in records if r["departure"])
-    caption = " ".join([f"{tally(records)}.", *(f"Here {d}." for d in departures)])
-    return (
-        '<table class="dataframe ctsl-claims" style="display:table;width:100%;table-layout:fixed;'
-        'border:0;border-collapse:collapse;overflow-wrap:anywhere;font-size:.9em;line-height:1.4">'
-        f'<caption style="{_CELL}caption-side:top;color:inherit">{escape(caption)}</caption>'
-        f"{''.join(map(_rows, records))}</table>"
-    )
+    caption = escape(" ".join([f"{tally(records)}.", *(f"Here {d}." for d in departures)]))
+    rows = "".join(map(_rows, records))
+    if folded:
+        return f"<details><summary>{caption}</summary>{_TABLE}{rows}</table></details>"
+    style = f"{_CELL}caption-side:top;color:inherit"
+    return f'{_TABLE}<caption style="{style}">{caption}</caption>{rows}</table>'
 
 
 def _rows(record: Record) -> str:

@@ -117,17 +117,16 @@ class Growth:
         return stats.difference(joint, independent, paired=True)
 
     def table(self) -> pd.DataFrame:
-        """The two laws' rates, and which law fits better, for each cost and agent."""
+        """Which law fits better, and its rate, for each cost and agent."""
         rows = {}
         for cost, agent in dict.fromkeys(key[:2] for key in self.fits):
             lead = self.lead(cost, agent, "exponential")
             decided = lead.p < SIGNIFICANT and self.runs["finished"].any()
-            better = "exponential" if lead.value > 0 else "linear"
+            better, digits = ("exponential", ".3f") if lead.value > 0 else ("linear", ".1f")
             rows[f"{agent.capitalize()}, {COSTS[cost]}"] = {
-                "Linear rate": f"{self.fits[cost, agent, 'linear'].rate:z.2f}",
-                "Exponential rate": f"{self.fits[cost, agent, 'exponential'].rate:z.3f}",
                 "Lead of exponential": f"{lead:z.1f}",
                 "Better law": better if decided else "cannot tell",
+                "Its rate": f"{self.fits[cost, agent, better].rate:z{digits}}" if decided else "",
             }
         return pd.DataFrame(rows).T
 

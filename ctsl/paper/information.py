@@ -1,16 +1,12 @@
 """The paper's claims about mutual information (Eqs 12-15, Fig 5 left and the Discussion)."""
 
-from collections import Counter
-from itertools import combinations_with_replacement, product
-
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from ctsl.analysis import claims
 from ctsl.analysis.information import conditional_entropy, entropy, mutual_information
-from ctsl.analysis.prediction import bias, learning_curve
-from ctsl.engine import crp
+from ctsl.analysis.prediction import learning_curve
+from ctsl.paper import identities
 from ctsl.paper.dependence import experience, family, listed, overtaking, sweep, winners
 from ctsl.paper.sequences import KINDS, TIE, crossover, dependent
 
@@ -23,7 +19,7 @@ def compare(n: int = 5, *, alpha: float = 1.0, kinds: int = KINDS) -> claims.Cla
     """The paper's claims about mutual information, with our verdicts."""
     found = _sweep_claims(n, alpha, kinds) + _limit_claims(n, alpha, kinds)
     used = {"n": n, "alpha": alpha, "kinds": kinds}
-    return found.under(used, PAPER) + _general_claims(alpha)
+    return found.under(used, PAPER) + identities.compare(alpha)
 
 
 def _sweep_claims(n: int, alpha: float, kinds: int) -> claims.Claims:
@@ -178,57 +174,6 @@ def _limit_claims(n: int, alpha: float, kinds: int) -> claims.Claims:
                 criterion="its loss is always nearer its own limit than joint's is, for every m",
                 ours=(extra > 0, f"nearer by {extra:.4f} bits or more"),
             ),
-        ]
-    )
-
-
-def _general_claims(alpha: float) -> claims.Claims:
-    """Statements that hold for any sequence, checked by enumeration."""
-    grid = np.linspace(0.01, 0.99, 99)
-    risk = -special.xlogy(grid[:, None], grid) - special.xlogy(1 - grid[:, None], 1 - grid)
-    at_truth = risk.argmin(axis=1) == np.arange(grid.size)
-    tables = list(combinations_with_replacement(product("ABC", "12"), 6))
-    goals, mappings = np.moveaxis(np.array(tables), -1, 0)
-    shared, most = mutual_information(goals, mappings), np.minimum(*map(entropy, (goals, mappings)))
-    bounded = (shared >= 0) & (shared <= most + TIE)
-    reduced = conditional_entropy(goals, mappings) <= entropy(goals) + TIE
-    error = max(abs(_enumerated_bias(seen, alpha) - bias(seen, alpha=alpha)) for seen in range(6))
-    every = "true of every table of six contexts with three goals and two mappings"
-    return claims.Claims(
-        [
-            claims.condition(
-                "information.risk",
-                "Eq 13",
-                "The expected loss is least when the prediction is true.",
-                printed="least at q = p",
-                criterion="true on a grid of two-symbol distributions",
-                ours=(at_truth.all(), f"{at_truth.sum()} of {grid.size}"),
-            ),
-            claims.condition(
-                "information.eq14",
-                "Eq 14",
-                "The CRP's bias shrinks to zero with experience.",
-                printed="−α / (α + N)",
-                criterion="equal to the mean over all histories of up to five contexts",
-                ours=(error < 1e-12, f"off by {error:.0e}"),
-                note="This is the bias of Eq 5 summed over the existing clusters.",
-            ),
-            claims.condition(
-                "information.conditioning",
-                THEORY,
-                "Knowing T cannot raise the entropy of R.",
-                printed="H(R|T) ≤ H(R)",
-                criterion=every,
-                ours=(reduced.all(), f"{reduced.sum()} of {len(tables)}"),
-            ),
-            claims.condition(
-                "information.bounds",
-                "Eq 15",
-                "Mutual information is between zero and either entropy.",
-                printed="0 ≤ I ≤ min(H(R), H(T))",
-                criterion=every,
-                ours=(bounded.all(), f"{bounded.sum()} of {len(tables)}"),
-            ),
             claims.untestable(
                 "information.classifiers",
                 "Discussion",
@@ -237,14 +182,4 @@ def _general_claims(alpha: float) -> claims.Claims:
                 reason="The paper cites this general result; it does not derive it.",
             ),
         ]
-    )
-
-
-def _enumerated_bias(contexts: int, alpha: float) -> float:
-    """Eq 5's probabilities for three goals minus the true ones, averaged over every history."""
-    truth = np.array([0.5, 0.3, 0.2])
-    return sum(
-        truth[list(history)].prod()
-        * (crp.predictive(list(Counter(history).values()), alpha)[:-1].sum() - truth.sum())
-        for history in product(range(truth.size), repeat=contexts)
     )

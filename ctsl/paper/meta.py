@@ -53,6 +53,7 @@ def compare(outcomes: Outcomes, priors: pd.DataFrame, rooms: pd.DataFrame) -> Cl
     pairs = zip(_statements(outcomes, "published"), _statements(outcomes, "text"), strict=True)
     statements = [replace(published, text=text.ours) for published, text in pairs]
     in_rooms = _minimax("meta.minimax.rooms", "two rows of diabolical rooms", rooms, "door entries")
+    in_rooms = replace(in_rooms, note=f"{in_rooms.note} The paper suggests this; the test is ours.")
     others = [*_slopes(outcomes), *_prior(outcomes, priors)]
     return Claims([*_numbers(outcomes), *statements, in_rooms, *others])
 
@@ -103,13 +104,32 @@ def _statements(outcomes: Outcomes, reading: str) -> Iterator[Claim]:
         printed="235.2, between 205.2 and 267.5",
         ours=stats.mean(steps["sim1"][FIXED].mean(axis=1) - steps["sim1"]["meta"]),
         note="We compare it with the midpoint of the two. The printed mean is itself only 1.2 "
-        "steps from that midpoint, with a standard error of about 3.",
+        "steps from that midpoint, with a standard error of about 3. It is a coin toss's mean, "
+        "which the authors have since corrected.",
     )
     for sim in SIMULATIONS:
         yield from _ranks(sim, steps[sim])
     yield from _weights(outcomes, reading)
     means = arbitration.mean_steps(outcomes, reading)
+    yield _similar(means, p_joint(outcomes["sim1", reading], "rl_meta").iloc[:, -1].mean())
     yield _minimax("meta.minimax", "the two simulations", means, "steps")
+
+
+def _similar(means: pd.DataFrame, last_p_joint: float) -> Claim:
+    rl, fixed = means.loc["rl_meta"], means.loc[FIXED]
+    return claims.condition(
+        "meta.rl_similar",
+        "Meta-agent, Eqs 20-21",
+        "The RL rule's total steps show the same pattern as the Bayesian rule's.",
+        printed="qualitatively similar",
+        criterion="its mean lies between the fixed agents' in both simulations",
+        ours=(
+            rl.between(fixed.min(), fixed.max(), "neither").all(),
+            "{:.0f} and {:.0f} steps".format(*rl),
+        ),
+        note="The paper does not show this rule's Pr(joint). In Simulation 1, where joint is the "
+        f"worse agent, it ends at {last_p_joint:.2f}.",
+    )
 
 
 def _minimax(id: str, tasks: str, means: pd.DataFrame, unit: str) -> Claim:
@@ -145,11 +165,9 @@ def _ranks(sim: str, steps: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _weights(outcomes: Outcomes, reading: str) -> Iterator[Claim]:
-    ends = {}
     for sim, panel in zip(SIMULATIONS, "DE", strict=True):
         better, p = BETTER_WORSE[sim][0], p_joint(outcomes[sim, reading], "meta")
         rise = p.iloc[:, -1] - p.iloc[:, 0]
-        ends[sim] = p_joint(outcomes[sim, reading], "rl_meta").iloc[:, -1].mean()
         yield claims.ordering(
             f"meta.learns.{sim}",
             f"Meta-agent, Fig 6{panel}",
@@ -159,21 +177,13 @@ def _weights(outcomes: Outcomes, reading: str) -> Iterator[Claim]:
             note="This is the change in its probability from the first trial to the last. With "
             "the authors' settings that probability is kept but not acted on.",
         )
-    yield claims.condition(
-        "meta.rl_similar",
-        "Meta-agent, Eqs 20-21",
-        "The RL rule shows the same pattern, coming to favour the better agent in each simulation.",
-        printed="qualitatively similar",
-        criterion="its mean Pr(joint) ends below 0.5 in Simulation 1 and above it in Simulation 2",
-        ours=(ends["sim1"] < 0.5 < ends["sim2"], "{sim1:.2f} and {sim2:.2f}".format(**ends)),
-        note="The paper supports this with total steps alone. The test of Pr(joint) is ours.",
-    )
 
 
 def _slopes(outcomes: Outcomes) -> Iterator[Claim]:
     note = (
         "The authors' settings include their way of computing the entropy. The printed slope's "
-        "standard error, from their notebook, is {}."
+        "standard error, from their notebook, is {}. That is on their scale, so for Eq 22 as "
+        f"printed we use our own, at {RUNS} runs."
     )
     for sim, (printed, se, bound) in SLOPES.items():
         theirs, ours = (sensitivity.points(outcomes[sim, r]) for r in ("published", "text"))
@@ -181,9 +191,10 @@ def _slopes(outcomes: Outcomes) -> Iterator[Claim]:
         text = sensitivity.regression(ours["printed"], ours["p_joint"]).slope
         what = f"slope of Pr(joint) on mutual information in {SIMULATIONS[sim]}"
         about = f"meta.slope.{sim}", REGRESSION, f"The {what} is {printed}."
-        yield claims.estimate(
-            *about, printed=printed, printed_se=se, ours=slope, text=text, note=note.format(se)
-        )
+        text_se = text.se * (ours["run"].nunique() / RUNS) ** 0.5
+        literal = claims.estimate(*about, printed=printed, printed_se=text_se, ours=text)
+        size = claims.estimate(*about, printed=printed, printed_se=se, ours=slope)
+        yield replace(size, text=literal.ours, note=note.format(se))
         about = f"meta.slope_positive.{sim}", REGRESSION, f"The {what} is positive."
         yield claims.p_below(*about, printed=bound, ours=slope, text=text)
 

@@ -127,6 +127,10 @@ def _curve_claims(
         falls = int((gaps.diff() < -TIE).sum().sum())
         return falls == 0, f"it falls at {falls} of {gaps.diff().count().sum()} steps"
 
+    def weaker(gaps: pd.DataFrame) -> claims.Outcome:
+        first = gaps.iloc[0]
+        return first.shifted > first.aligned, f"{first.shifted:+.2f} against {first.aligned:+.2f}"
+
     def earlier(gaps: pd.DataFrame) -> claims.Outcome:
         at = crossovers(gaps)
         return at.shifted < at.aligned, f"{at.shifted:.2f} against {at.aligned:.2f}"
@@ -135,6 +139,11 @@ def _curve_claims(
         low: ("With little or no noise joint wins.", "joint wins", "both curves start below zero"),
         high: ("With much noise independent wins.", "independent wins", "both end above zero"),
         rising: ("Noise adds to independent's advantage.", "rising curves", "neither ever falls"),
+        weaker: (
+            "Shifting the mappings reduces the benefit of joint clustering.",
+            "a smaller benefit",
+            "the gap, in bits, starts higher on the shifted sequences",
+        ),
         earlier: (
             "With less mutual information, less noise is enough for independent to win.",
             "a lower crossover",
@@ -181,7 +190,7 @@ def _wider_claims(alpha: float) -> claims.Claims:
             at.is_monotonic_increasing and at.nunique() > 1,
             f"from {at.iloc[0]:.2f} to {at.iloc[-1]:.2f}",
         ),
-        note="The authors did not compute this map, so we use the text's procedure.",
+        note="The paper shows two levels of mutual information. For six we follow the text.",
     )
     ecological = claims.untestable(
         "noise.ecological",

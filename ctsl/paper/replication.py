@@ -19,20 +19,27 @@ CHAPTERS = {
     "entropy": "The CRP and entropy",
 }
 # The paper's main conclusion is these two claims together.
-MAIN = ("sim1.independent_beats_joint", "sim2.joint_beats_independent")
+MAIN = ("sim1.faster.independent_joint", "sim2.faster.joint_independent")
 JUDGED = (Verdict.REPRODUCED, Verdict.AUTHORS_ONLY, Verdict.NOT_REPRODUCED)
 
 
 def summary(records: list[Record]) -> list[str]:
-    """Five sentences of Markdown: coverage, main conclusion, verdicts, numbers, and failures."""
+    """Five sentences of Markdown: the main conclusion, two counts, and two kinds of exception."""
+    if not records:
+        return ["No chapter has reported its claims to this page: `make book` gathers them."]
     judged = [record for record in records if record["verdict"] in JUDGED]
     return [
-        _coverage(records),
         _conclusion(judged),
         _verdicts(records),
         _numbers(judged),
-        _failures(judged),
+        _places(records, Verdict.AUTHORS_ONLY, "holds only with the authors' settings"),
+        _places(records, Verdict.NOT_REPRODUCED, "fails its test"),
     ]
+
+
+def having(records: list[Record], verdict: Verdict) -> list[Record]:
+    """The records with one verdict."""
+    return [record for record in records if record["verdict"] == verdict]
 
 
 def by_chapter(records: list[Record]) -> dict[str, list[Record]]:
@@ -51,15 +58,6 @@ def link(chapter: str) -> str:
     return f"[{title(chapter)}](../paper/{chapter}.ipynb)"
 
 
-def _coverage(records: list[Record]) -> str:
-    if not records:
-        return "No chapter has reported its claims to this page: `make book` gathers them."
-    present = by_chapter(records)
-    missing = _joined(name for chapter, name in CHAPTERS.items() if chapter not in present)
-    gap = f", with none from {missing}" if missing else ""
-    return f"This build gathered {_count(len(records))} from the paper's chapters{gap}."
-
-
 def _conclusion(judged: list[Record]) -> str:
     verdicts = [record["verdict"] for record in judged if record["id"] in MAIN]
     if Verdict.NOT_REPRODUCED in verdicts:
@@ -69,10 +67,10 @@ def _conclusion(judged: list[Record]) -> str:
     elif Verdict.AUTHORS_ONLY in verdicts:
         outcome = "**holds only with the authors' settings**"
     else:
-        outcome = "**holds**, with the authors' settings and with the text's"
+        outcome = "**holds**, both with the settings of the authors' program and with their text's"
     return (
-        "The main conclusion, that independent clustering wins where goals and mappings are "
-        f"unrelated and joint clustering wins where they go together, {outcome}."
+        "The paper's main conclusion, that independent clustering wins where goals and mappings "
+        f"are unrelated and joint clustering wins where they go together, {outcome}."
     )
 
 
@@ -86,7 +84,10 @@ def _verdicts(records: list[Record]) -> str:
         for verdict, phrase in phrases.items()
         if counts[verdict]
     ]
-    return f"Of the claims, {_joined(parts)}." if parts else "There are no verdicts to count."
+    present = by_chapter(records)
+    missing = _joined(name for chapter, name in CHAPTERS.items() if chapter not in present)
+    gap = f" (with none from {missing})" if missing else ""
+    return f"Of the {len(records)} claims that we checked{gap}, {_joined(parts)}."
 
 
 def _numbers(judged: list[Record]) -> str:
@@ -95,23 +96,17 @@ def _numbers(judged: list[Record]) -> str:
         return "No printed number has been compared with ours."
     ours = sum(record["ours_holds"] for record in numbers)
     text = [record["text_holds"] for record in numbers if record["text"]]
-    also = f", and with the text's we match {sum(text)} of the {len(text)} that we recomputed"
+    also = f"; {len(text)} of them can depend on the settings, and with the text's we match "
     return (
-        f"With the authors' settings we match {ours} of {_count(len(numbers), 'printed number')}"
-        f"{also if text else ''}."
+        f"With the authors' settings we match {ours} of the {len(numbers)} numbers that their "
+        f"paper and notebooks report{f'{also}{sum(text)} of those' if text else ''}."
     )
 
 
-def _failures(judged: list[Record]) -> str:
-    failed = by_chapter([r for r in judged if r["verdict"] == Verdict.NOT_REPRODUCED])
-    if not failed:
-        return "No claim with a verdict failed." if judged else "Nothing has been refuted either."
-    places = _joined(f"{link(name)} ({len(found)})" for name, found in failed.items())
-    return f"What is not reproduced lies in {places}."
-
-
-def _count(n: int, noun: str = "claim") -> str:
-    return f"{n} {noun}{'s' * (n != 1)}"
+def _places(records: list[Record], verdict: Verdict, what: str) -> str:
+    found = by_chapter(having(records, verdict))
+    places = _joined(f"{link(name)} ({len(own)})" for name, own in found.items())
+    return f"What {what} lies in {places}." if found else f"No claim with a verdict {what}."
 
 
 def _joined(parts: Iterable[str]) -> str:

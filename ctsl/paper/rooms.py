@@ -16,7 +16,7 @@ from ctsl.running.results import Results
 PAPER = {
     "runs": RUNS,
     "size": 6,
-    "growth_runs": 25,
+    "growth_runs": 100,  # the authors made 25, too few to tell the two laws of growth apart
     "largest": 12,
     "most_rooms": 27,
     "alpha": 1,
@@ -26,9 +26,9 @@ PAPER = {
 RATIOS = {"joint": "1.9", "independent": "4.5"}  # the flat agent's cost over each agent's
 WINS = [("independent", "joint"), ("independent", "flat"), ("joint", "flat")]
 TEXT = "Simulation 3"
-UNDECIDED = (
-    "This is the stated law's log likelihood minus the other's. An interval that spans zero means "
-    "that these runs cannot tell the two laws apart."
+LEAD = (
+    "This is the stated law's log likelihood minus the other's, of linear and exponential. The "
+    "paper makes no such test, and the better of the two need not fit well."
 )
 
 
@@ -45,6 +45,14 @@ def compare(race: Results, others: pd.DataFrame, growths: Mapping[str, Growth]) 
             *_growth(growths["rooms"], "rooms", "the number of rooms", "linear", "D"),
             *_other_rooms(race.runs, dict(list(others.groupby("task")))),
             _any_strategy(growths),
+            claims.untestable(
+                "rooms.options",
+                f"Results, and {TEXT}",
+                "Independent clustering can transfer faster than standard hierarchical methods.",
+                printed="more rapid transfer",
+                reason="The paper argues this for the options framework, but specifies no such "
+                "agent to race. The flat and joint agents are its only rivals.",
+            ),
         ]
     )
 
@@ -120,7 +128,7 @@ def _growth(sweep: Growth, name: str, x: str, law: str, panel: str) -> Iterator[
             f"The {agent} agent's growth with {x} is {law}.",
             found=partial(sweep.lead, agent=agent, law=law),
             printed=law,
-            note=UNDECIDED,
+            note=LEAD,
         )
     yield _above_zero(
         f"rooms.{name}.faster",
@@ -174,7 +182,7 @@ def _other_rooms(race: pd.DataFrame, others: Mapping[object, pd.DataFrame]) -> I
             found=_saving(others["alternating"], better, worse),
             printed="the same conclusions apply",
             note="The paper names no such rooms. We use doors ABABAB, which, like the paper's, "
-            "are unrelated to the mappings.",
+            "are unrelated to the mappings. That is hard on the joint agent, as Simulation 1 is.",
         )
 
     def saved(cost: str) -> stats.Estimate:

@@ -13,6 +13,16 @@ READINGS = {  # label, colour, marker, and offset within a row
     "ours": ("Authors' settings", style.INK, "o", -0.17),
     "text": ("Text's settings", style.GREEN, "s", 0.17),
 }
+WORDS = {  # a row is named by the parts of its claim's id, and these need spelling out
+    "sd": "SD",
+    "sim1": "Sim 1",
+    "sim2": "Sim 2",
+    "meta": "Bayesian",
+    "rl_meta": "RL",
+    "bits": "bits in a step",
+    "ratio": "flat's ratio",
+    "example": "entropy of AAABCD",
+}
 
 
 def drawable(records: list[Record]) -> list[Record]:
@@ -32,8 +42,8 @@ def printed_against_ours(records: list[Record]) -> Figure:
             ax.axhspan(y - 0.5, y + 0.5, color="#EDEDED", linewidth=0)
             ax.text(0.01, y, row, transform=across, va="center", weight="bold", size=9)
         else:
-            name = " ".join(row["id"].replace("_", " ").split(".")[1:])
-            label = f"{name}: {row['printed_value']:g}"
+            name = ", ".join(WORDS.get(part, part) for part in row["id"].split(".")[1:])
+            label = f"{name[0].upper()}{name[1:]}: {row['printed_value']:g}"
             ax.text(-0.01, y, label, transform=across, ha="right", va="center", size=8.5)
     for reading in READINGS:
         _points(ax, rows, reading)

@@ -57,7 +57,7 @@ def test_a_verdict_needs_the_papers_parameters(changed, applies):
     expected = Verdict.NOT_REPRODUCED if applies else Verdict.NOT_APPLICABLE
     assert [claim.verdict for claim in found] == [expected, Verdict.UNTESTABLE]
     html = found._repr_mimebundle_()[0]["text/html"]
-    assert ("✗" in html, "where the paper has" in html) == (applies, not applies)
+    assert ("✗" in html, "where the comparison needs" in html) == (applies, not applies)
 
 
 def test_the_display_escapes_text_and_carries_plain_records():

@@ -1,5 +1,8 @@
 """The page of verdicts says what the records say, whatever they are."""
 
+from pathlib import Path
+
+import pandas as pd
 import pytest
 
 from ctsl.analysis import claims
@@ -24,13 +27,20 @@ def records(ours=WINS, text=WINS, runs=150):
 
 
 def test_the_five_sentences():
-    coverage, _, verdicts, numbers, failures = summary(records())
-    assert "5 claims" in coverage
-    assert "none from The diabolical rooms" in coverage
+    _, verdicts, numbers, authors_only, failures = summary(records())
+    assert "5 claims" in verdicts
+    assert "none from The diabolical rooms" in verdicts
     assert "2 are reproduced, 1 is reproduced only with" in verdicts
-    assert "1 of 2 printed numbers" in numbers
-    assert "0 of the 1" in numbers
+    assert "1 of the 2 numbers" in numbers
+    assert "we match 0 of those" in numbers
+    assert "[Noise](../paper/noise.ipynb) (1)" in authors_only
     assert "[Noise](../paper/noise.ipynb) (1)" in failures
+    assert "make book" in summary([])[0]
+
+
+def test_the_chapters_make_the_claims_of_the_main_conclusion():
+    committed = pd.read_csv(Path(__file__).parents[2] / "book/replication/verdicts.csv")
+    assert set(MAIN) <= set(committed["id"])
 
 
 @pytest.mark.parametrize(
@@ -41,11 +51,10 @@ def test_the_five_sentences():
         (records(ours=LOSES), "is not reproduced"),
         (records(runs=20), "no verdict"),
         (records()[1:], "no verdict"),
-        ([], "no verdict"),
     ],
 )
 def test_the_main_conclusion_follows_its_two_claims(found, outcome):
-    assert outcome in summary(found)[1]
+    assert outcome in summary(found)[0]
 
 
 def test_too_few_runs_neither_confirm_nor_refute():
