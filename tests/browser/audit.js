@@ -1,24 +1,28 @@
 // List axe-core's findings in the article, under all its serious and critical rules or `only` some.
 async (only) => {
   const article = document.querySelector(".bd-article");
+  document.getAnimations().forEach((fading) => fading.finish()); // or axe sees half-way colours
 
-  // Measuring contrast is slow, and most text is styled like other text. So it is measured once
-  // for each kind of element: its tag and paint, and those of every element around it.
-  const [kinds, measured] = [new Map(), new Set()];
-  const own = (node) => node.nodeType === Node.TEXT_NODE && /\w\w|\d/.test(node.data);
+  // Measuring contrast is slow, and most text looks like other text. So a tab measures each look
+  // until it has passed once. A look is an element's paint, its parent's colour and what is behind.
+  const passed = new Set(JSON.parse(sessionStorage.looks ?? "[]"));
+  const behind = new Map([[article, getComputedStyle(document.body).backgroundColor]]);
+  const words = (node) => node.nodeType === Node.TEXT_NODE && /\w\w|\d/.test(node.data);
   for (const element of article.querySelectorAll(":not(mjx-container *)")) {
-    const { color, background, opacity, fontSize, fontWeight } = getComputedStyle(element);
-    const kind = [kinds.get(element.parentElement), element.tagName, color, background, opacity, fontSize, fontWeight].join();
-    const first = !measured.has(kind) && [...element.childNodes].some(own) && element.checkVisibility();
-    kinds.set(element, kind);
-    if (first) measured.add(kind);
-    element.toggleAttribute("data-first-of-its-kind", first);
+    const { parentElement: parent, tagName, childNodes } = element;
+    const { color, backgroundColor, backgroundImage, opacity, font, textDecorationLine } = getComputedStyle(element);
+    const paint = [backgroundColor, backgroundImage, opacity].join();
+    behind.set(element, behind.get(parent) + (paint === "rgba(0, 0, 0, 0),none,1" ? "" : paint));
+    const look = [behind.get(element), getComputedStyle(parent).color, tagName, color, font, textDecorationLine].join();
+    const fresh = !passed.has(look) && [...childNodes].some(words) && element.checkVisibility();
+    if (fresh) passed.add(look);
+    element.toggleAttribute("data-new-look", fresh);
   }
-  axe.configure({ rules: [{ id: "color-contrast", selector: "[data-first-of-its-kind]" }] });
+  axe.configure({ rules: [{ id: "color-contrast", selector: "[data-new-look]" }] });
 
-  const grave = ({ impact }) => impact === "serious" || impact === "critical";
-  const rules = axe._audit.rules.filter((rule) => grave(rule) && rule.enabled && !rule.tags.includes("experimental"));
-  const options = { runOnly: only.length ? only : rules.map(({ id }) => id), resultTypes: ["violations"], preload: false, selectors: false };
-  const { violations } = await axe.run(article, options);
+  const grave = ({ impact, enabled, tags }) => ["serious", "critical"].includes(impact) && enabled && !tags.includes("experimental");
+  const runOnly = only.length ? only : axe._audit.rules.filter(grave).map(({ id }) => id);
+  const { violations } = await axe.run(article, { runOnly, resultTypes: ["violations"], preload: false, selectors: false });
+  if (!violations.length) sessionStorage.looks = JSON.stringify([...passed]);
   return violations.map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
