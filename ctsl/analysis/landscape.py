@@ -61,6 +61,6 @@ def frontier(found: pd.DataFrame) -> str:
     parts = []
     for contexts, row in found["winner"].groupby("contexts"):
         wins = row[row == "joint"].index.get_level_values("bits")
-        least = f"from {wins.min():.2f} bits" if len(wins) else "nowhere"
+        least = f"{wins.min():.2f} bits" if len(wins) else "out of reach"
         parts.append(f"{least} with {contexts} contexts")
-    return f"On the tasks tried, joint clearly wins {'; '.join(parts)}."
+    return f"The least information at which joint clearly wins here is {', '.join(parts)}."

@@ -4,7 +4,7 @@ The *flip* is the paper's main result: independent wins the first task and joint
 ``setting`` is the column that was swept, and ``name`` is what the reader calls it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -37,6 +37,15 @@ def flip(table: pd.DataFrame, setting: str, name: str) -> str:
     return f"The flip {'; it '.join(parts)}."
 
 
+def overview(sweeps: Mapping[str, pd.Series]) -> pd.DataFrame:
+    """The values that had each of the `outcomes` (a column), in each named sweep (a row)."""
+    rows = {
+        name: [_listed(found.index[found == outcome]) or "none" for outcome in OUTCOMES]
+        for name, found in sweeps.items()
+    }
+    return pd.DataFrame(rows, index=[outcome.capitalize() for outcome in OUTCOMES]).T
+
+
 def ranks(table: pd.DataFrame, setting: str, name: str) -> pd.DataFrame:
     """The ranking in each task (a column). Neighbouring values that rank alike share a row."""
     found = contrasts.wide(contrasts.rankings(table, [setting, "task"]))
@@ -58,7 +67,7 @@ def flat_ahead(table: pd.DataFrame, setting: str, name: str) -> str:
             parts.append(f"In {task} the flat agent beats {' and '.join(beaten)}.")
     if not parts:
         return f"At no {name} tried does the flat agent clearly beat a clustering agent."
-    return " ".join(["Clustering can be worse than none.", *parts])
+    return " ".join(parts)
 
 
 def cliff(table: pd.DataFrame) -> str:

@@ -124,5 +124,9 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 def people() -> pd.DataFrame:
     """What the authors found in people, for each contrast."""
-    rows = {name: contrast.people for name, contrast in CONTRASTS.items()}
-    return pd.DataFrame(rows, index=["Coefficient", "95% interval: from", "to"]).T
+    rows = {}
+    for name, contrast in CONTRASTS.items():
+        value, low, high = contrast.people
+        effect = "positive" if low > 0 else "negative" if high < 0 else "not clear"
+        rows[name] = f"{value:.3f} [{low:.3f}, {high:.3f}]", effect
+    return pd.DataFrame(rows, index=["Coefficient [95% interval]", "Effect"]).T

@@ -61,6 +61,7 @@ def test_the_flip_is_judged_on_the_tasks_in_their_order():
     assert found == {1.0: "holds", 0.5: "holds", 2.0: "unclear", 0.1: "reversed"}
     assert "holds for α = 1, 0.5; it is unclear for α = 2" in robustness.flip(TABLE, "alpha", "α")
     assert list(robustness.ranks(TABLE, "alpha", "α").index) == ["1, 0.5", "2", "0.1"]
+    assert list(robustness.overview({"α": pd.Series(found)}).loc["α"]) == ["1, 0.5", "2", "0.1"]
 
 
 def test_sentences_follow_the_numbers():
