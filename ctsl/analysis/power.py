@@ -31,7 +31,7 @@ def power_curve(
         contrasts: One number per simulated participant, such as the difference between two
             conditions that each of them meets. The test is whether its mean is zero.
         sizes: The numbers of participants to consider, in each group if there are two.
-        against: The same for a second group. The test is then whether the groups differ.
+        against: The contrasts of a second group. The test is then whether the groups differ.
         level: The test's significance level, which is also its power when there is no effect.
 
     Returns:

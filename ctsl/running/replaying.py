@@ -38,9 +38,9 @@ def replay(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> pd.DataFrame:
     Returns:
         A row for each row of ``steps`` that is not empty, under the same index. It has each key's
         probability (``p_key_0``, ...), the ``log_likelihood`` of the key pressed, and the value
-        of each move (``q_up``, ...) or key (``q_key_0``, ...). It also has the diagnostics of
-        :attr:`Results.steps` except ``actor``, ``tied`` (1 if partitions within 1e-6 of the best
-        disagree on the cluster) and ``capped``.
+        of each move (``q_up``, ...) or key (``q_key_0``, ...). It also has ``capped``, ``tied``
+        (1 if partitions within 1e-6 of the best disagree on the cluster), and the diagnostics of
+        :attr:`Results.steps` other than ``actor``.
     """
     checks.instance("agent", agent, Agent, MetaAgent)
     recording = read_steps(task, steps)
