@@ -124,7 +124,7 @@ def _similar(means: pd.DataFrame, last_p_joint: float) -> Claim:
         printed="qualitatively similar",
         criterion="its mean lies between the fixed agents' in both simulations",
         ours=(
-            rl.between(fixed.min(), fixed.max(), "neither").all(),
+            ((fixed.min() < rl) & (rl < fixed.max())).all(),
             "{:.0f} and {:.0f} steps".format(*rl),
         ),
         note="The paper does not show this rule's Pr(joint). In Simulation 1, where joint is the "

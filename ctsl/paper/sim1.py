@@ -9,7 +9,7 @@ from ctsl.analysis.information import entropy
 from ctsl.engine.agents import Agent
 from ctsl.engine.task import Task
 from ctsl.paper.comparisons import Readings, below, faster_claims, printed_gap
-from ctsl.paper.simulations import design_claim, judged, not_below, total_claims
+from ctsl.paper.simulations import design_claim, judged, not_below, similar_mappings, total_claims
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 
@@ -26,6 +26,7 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         *faster_claims("sim1", STEPS, wins, totals),
         *(_significance(other, totals) for _, other in wins),
         *_kl_claims(published, text),
+        similar_mappings("sim1.kl_mapping.similar", "Meta-agent, on Fig 2C", published, text),
     ]
     fixed = [_special_case(published.task), *_task_claims(published.task)]
     return judged(found, published, settings) + claims.Claims(fixed)

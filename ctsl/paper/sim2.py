@@ -8,7 +8,14 @@ import pandas as pd
 from ctsl.analysis import claims, curves, stats
 from ctsl.engine.task import Task
 from ctsl.paper.comparisons import Readings, below, faster_claims, gap
-from ctsl.paper.simulations import borrowing, design_claim, judged, not_below, total_claims
+from ctsl.paper.simulations import (
+    borrowing,
+    design_claim,
+    judged,
+    not_below,
+    similar_mappings,
+    total_claims,
+)
 from ctsl.running.results import Results
 
 PRINTED = {"flat": (526.0, 26.4), "independent": (441.5, 33.4), "joint": (384.2, 23.6)}
@@ -16,7 +23,7 @@ TEXT, STEPS, KL = "Simulation 2", "Simulation 2, Fig 3B", "Simulation 2, Fig 3C"
 WINS = [("independent", "flat"), ("joint", "flat"), ("joint", "independent")]
 
 # The paper gives no numbers for "highly significant" and "similar". These are ours.
-HIGHLY, SIMILAR = 0.001, 0.1
+HIGHLY = 0.001
 
 
 def compare(published: Results, text: Results, settings: Mapping[str, float]) -> claims.Claims:
@@ -27,7 +34,7 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         *faster_claims("sim2", STEPS, WINS, totals),
         _significance(totals),
         _first_visit_decides(published, text),
-        _similar_mappings(published, text),
+        similar_mappings("sim2.kl_mapping", KL, published, text),
         *_reward_claims(published, text),
         _keys_speak_first(published, text),
     ]
@@ -74,27 +81,6 @@ def _first_visit_decides(*readings: Results) -> claims.Claim:
         ours=ours,
         text=text,
         note="Steps saved per context on the first visit, less those saved on all later visits.",
-    )
-
-
-def _similar_mappings(*readings: Results) -> claims.Claim:
-    def outcome(results: Results) -> claims.Outcome:
-        table = curves.overall(curves.kl_mapping(results))
-        apart, level = gap(table, "joint", "independent"), table["independent"].mean()
-        alike = max(map(abs, apart.interval)) < SIMILAR * level
-        return alike, f"joint lower by {apart:.2f} of {level:.2f} bits"
-
-    ours, text = map(outcome, readings)
-    return claims.condition(
-        "sim2.kl_mapping",
-        KL,
-        "The two clustering agents have similar estimates of the mapping.",
-        printed="similar",
-        criterion=f"the 95% interval of the gap in mean mapping KL lies within {SIMILAR:.0%} of "
-        "the independent agent's mean",
-        ours=ours,
-        text=text,
-        note="The paper does not say how similar, so the margin is our choice.",
     )
 
 

@@ -13,6 +13,7 @@ from ctsl.running.results import Results
 
 PAPER = {"runs": RUNS, "alpha": 1, "beta": 5, "gamma": 0.75}
 EARLY = 12  # how many steps of a first visit `borrowing` follows
+SIMILAR = 0.1  # how far apart two similar KLs may be, as a share of one of them
 
 
 def borrowing(results: Results) -> dict[str, pd.DataFrame]:
@@ -45,13 +46,37 @@ def _lender(task: Task) -> Callable[[float, str], str]:
     return lent
 
 
+def similar_mappings(id: str, where: str, *readings: Results) -> claims.Claim:
+    """The claim that the two clustering agents know the mapping about equally well."""
+
+    def outcome(results: Results) -> claims.Outcome:
+        table = curves.overall(curves.kl_mapping(results))
+        apart, level = gap(table, "joint", "independent"), table["independent"].mean()
+        alike = max(map(abs, apart.interval)) < SIMILAR * level
+        return alike, f"independent − joint is {apart:.2f}, of {level:.2f} bits"
+
+    ours, text = map(outcome, readings)
+    return claims.condition(
+        id,
+        where,
+        "The two clustering agents have similar estimates of the mapping.",
+        printed="similar",
+        criterion=f"the 95% interval of the gap in mean mapping KL lies within {SIMILAR:.0%} of "
+        "the independent agent's mean",
+        ours=ours,
+        text=text,
+        note="The paper does not say how similar, so the verdict rests on a margin of our choice.",
+    )
+
+
 def shifts(published: pd.DataFrame, text: pd.DataFrame) -> str:
     """How each agent's mean total steps change from one reading to the other, as a sentence."""
-    changes = ", ".join(
-        f"{agent} {stats.difference(text[agent], published[agent], paired=True):+z.0f}"
-        for agent in text
+    changes = {name: stats.difference(text[name], published[name], paired=True) for name in text}
+    *others, last = (f"{change:+z.0f} for the {name} agent" for name, change in changes.items())
+    return (
+        "From `published` to `text`, the mean total steps change by "
+        f"{', '.join(others)} and {last}. The brackets hold 95% intervals."
     )
-    return f"Going from `published` to `text` changes the mean total steps by: {changes}."
 
 
 def design_claim(
