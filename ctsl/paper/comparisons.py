@@ -18,6 +18,7 @@ Printed: TypeAlias = Mapping[str, tuple[float, float]]  # each agent's mean and 
 Readings: TypeAlias = Sequence[pd.DataFrame]  # a table under the authors' settings, then the text's
 
 RUNS = 150  # behind every printed mean
+NBSP = "\N{NO-BREAK SPACE}"  # keeps a table's entry on one line
 
 
 def gap(table: pd.DataFrame, lower: str, higher: str) -> Estimate:
@@ -64,7 +65,7 @@ def differences(table: pd.DataFrame, printed: Printed, *, source: str = "Printed
 def met_before(first_visits: pd.DataFrame) -> pd.DataFrame:
     """Mean steps in a first visit, give or take two standard errors, by what had been met."""
     cases = first_visits.groupby(level=0, sort=False)
-    margins = (2 * cases.sem()).map(lambda margin: f" ± {margin:.0f}" if margin >= 0 else "")
+    margins = (2 * cases.sem()).map(lambda m: f"{NBSP}±{NBSP}{m:.0f}" if m >= 0 else "")
     table = cases.mean().map("{:.0f}".format).replace("nan", "no case") + margins
     return table.rename(columns=str.capitalize).rename_axis(index=None, columns="Met before")
 
@@ -79,7 +80,7 @@ def ranking(table: pd.DataFrame, unit: str = "steps", *, digits: int = 0) -> str
         for a, b in pairwise(means.index)
         if gap(table, a, b).p >= claims.SIGNIFICANT
     ]
-    doubt = f" These runs cannot tell apart {', or '.join(ties)}." if ties else ""
+    doubt = f" These runs cannot separate {', or '.join(ties)}." if ties else ""
     return f"The {first} agent averages {least:.{digits}f} {unit}, against {rest}.{doubt}"
 
 

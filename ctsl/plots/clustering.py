@@ -1,11 +1,13 @@
 """Figures for the chapter on joint and independent clustering (Fig 1)."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from ctsl.engine.task import Task
@@ -35,9 +37,12 @@ GRAPHS: dict[str, Graph] = {
 }
 BELIEFS = {
     "Independent: rewards": style.look("independent"),
-    "Independent: mappings": style.Look("", style.SKY, "D", "-."),
+    "Independent: mappings": style.Look("", style.SKY, "D"),
     "Joint": style.look("joint"),
 }
+# The joint agent's line runs along the others, so it is drawn inside them, with a white edge.
+THICK: dict[str, Any] = {"linewidth": 5, "markersize": 8}
+THIN: dict[str, Any] = {"path_effects": [withStroke(linewidth=2.8, foreground="white")]}
 
 
 def schematic(task: Task) -> Figure:
@@ -63,7 +68,8 @@ def sharing(panels: Mapping[str, pd.DataFrame]) -> Figure:
         every = max(1, len(table) // 8)
         for name, look in BELIEFS.items():
             steps = np.arange(len(table))
-            style.line(ax, steps, table[name], agent=look, label=name, markevery=every)
+            extra = THIN if name == "Joint" else THICK
+            style.line(ax, steps, table[name], agent=look, label=name, markevery=every, **extra)
         ax.set(xlabel="Steps taken in context 2", ylim=(-0.03, 1.03))
         ax.set_title(title, fontsize=10)
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))

@@ -16,9 +16,10 @@ CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
 def braces(partition: Sequence[int]) -> str:
-    """A partition as text: (0, 1, 0) is "{0, 2} {1}"."""
+    """A partition as text: (0, 1, 0) is "{0, 2} {1}", with spaces that keep it on one line."""
     clusters = (np.flatnonzero(np.equal(partition, k)) for k in dict.fromkeys(partition))
-    return " ".join("{" + ", ".join(map(str, members)) + "}" for members in clusters)
+    text = " ".join("{" + ", ".join(map(str, members)) + "}" for members in clusters)
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def tree(alpha: float) -> Figure:

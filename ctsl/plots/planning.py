@@ -34,7 +34,9 @@ def cell_values(panels: Mapping[str, Floats]) -> Figure:
 
 def key_tables(counts: Floats, move_given_key: Floats, key_given_move: Floats) -> Figure:
     """A table of presses, (keys, moves and none), and its two normalisations, (keys, moves)."""
-    figure, axes = style.figure(1, 3, height=3.1, sharey=True, width_ratios=[5, 4, 4])
+    figure, axes = style.figure(
+        1, 3, height=3.1, sharey=True, width_ratios=[5, 4, 4], gridspec_kw={"wspace": 0.07}
+    )
     panels = {
         "Presses counted": (counts, "{:.0f}"),
         "Pr(move | key): by row": (move_given_key, "{:.2f}"),

@@ -98,7 +98,7 @@ def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labe
         legend(ax, ax.lines[before:], columns_below=2 if len(looks) > FEW else 0)
     else:
         ax.text(0.5, 0.5, "No agent has this estimate", ha="center", transform=ax.transAxes)
-    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 4, 5, 10], integer=True, min_n_ticks=1))
     ax.set(ylim=(0, None), **labels)
     _flag_unfinished(ax, results)
     return figure

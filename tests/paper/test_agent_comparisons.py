@@ -35,7 +35,7 @@ def test_a_ranking_follows_the_data_and_admits_a_tie():
     table = pd.DataFrame({"flat": [30, 32, 31], "joint": [10, 13, 10], "meta": [13, 10, 13]})
     assert comparisons.ranking(table) == (
         "The joint agent averages 11 steps, against 12 for the meta agent and 31 for the flat "
-        "agent. These runs cannot tell apart the joint and meta agents."
+        "agent. These runs cannot separate the joint and meta agents."
     )
     assert comparisons.ranking(-table).startswith("The flat agent")
 
