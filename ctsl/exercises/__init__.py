@@ -100,7 +100,7 @@ def close(
         value = np.asarray(got, dtype=float)
     except (TypeError, ValueError):
         raise Wrong(f"{what} should be {form}, not {reprlib.repr(got)}.") from None
-    shown = np.array2string(value, precision=4, threshold=8, separator=", ")
+    shown = np.array2string(value, precision=4, threshold=8, separator=", ").rstrip(".")
 
     def matches(other: ArrayLike) -> bool:
         same_shape = value.shape == np.shape(other)
@@ -142,6 +142,7 @@ def _guarded(answer: Callable[..., Any]) -> Callable[..., Any]:
             if "ellipsis" in str(error).lower():  # it computed with a `...` that is still there
                 raise _Blank from None
             raise Wrong(f"Your function raised {_told(error)}") from None
+        require(value is not None, "Your function gives None. Does it end with `return`?")
         return _filled(value)
 
     return call

@@ -10,7 +10,7 @@ NAME = "entropy.first_win"
 
 @pytest.mark.parametrize(
     "stub",
-    [..., None, [1, ...], {"a": ...}, lambda a: ..., lambda a: None, lambda a: np.log2(...) / a],
+    [..., None, [1, ...], {"a": ...}, lambda a: ..., lambda a: np.log2(...) / a],
 )
 def test_a_stub_is_not_attempted(stub):
     assert check(NAME, stub).status == "not attempted"
@@ -25,7 +25,8 @@ def test_a_stub_is_not_attempted(stub):
         (lambda a: "seven", "should be one number"),
         (lambda a: [7, 7], "should be one number"),
         (lambda a: np.nan, "0/0"),
-        (lambda a: 99, "too high"),
+        (lambda a: 99, "is 99, which is too high"),
+        (lambda a: None, "`return`"),
     ],
 )
 def test_a_wrong_answer_is_told_why(answer, message):
