@@ -132,7 +132,7 @@ def _threshold_claims(table: pd.DataFrame) -> claims.Claims:
             claims.condition(
                 "entropy.direction",
                 WHERE,
-                "A fixed α loses to a uniform guess at or below that entropy.",
+                "With a fixed α, the CRP loses to a uniform guess at or below 1.45 bits.",
                 printed="H(X) ≤ 1.45 bits",
                 criterion="the CRP loses on the sequences with the lowest entropy",
                 ours=(table.index[-1] in lost.index, f"it loses {span}"),

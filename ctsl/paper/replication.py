@@ -32,8 +32,8 @@ def summary(records: list[Record]) -> list[str]:
         _conclusion(judged),
         _verdicts(records),
         _numbers(judged),
-        _places(records, Verdict.AUTHORS_ONLY, "holds only with the authors' settings"),
-        _places(records, Verdict.NOT_REPRODUCED, "fails its test"),
+        _places(records, Verdict.AUTHORS_ONLY),
+        _places(records, Verdict.NOT_REPRODUCED),
     ]
 
 
@@ -87,7 +87,7 @@ def _verdicts(records: list[Record]) -> str:
     present = by_chapter(records)
     missing = _joined(name for chapter, name in CHAPTERS.items() if chapter not in present)
     gap = f" (with none from {missing})" if missing else ""
-    return f"Of the {len(records)} claims that we checked{gap}, {_joined(parts)}."
+    return f"Of the {len(records)} claims that we list{gap}, {_joined(parts)}."
 
 
 def _numbers(judged: list[Record]) -> str:
@@ -103,10 +103,10 @@ def _numbers(judged: list[Record]) -> str:
     )
 
 
-def _places(records: list[Record], verdict: Verdict, what: str) -> str:
+def _places(records: list[Record], verdict: Verdict) -> str:
     found = by_chapter(having(records, verdict))
     places = _joined(f"{link(name)} ({len(own)})" for name, own in found.items())
-    return f"What {what} lies in {places}." if found else f"No claim with a verdict {what}."
+    return f"What is {verdict} lies in {places}." if found else f"No claim is marked “{verdict}”."
 
 
 def _joined(parts: Iterable[str]) -> str:

@@ -26,7 +26,7 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         *faster_claims("sim1", STEPS, wins, totals),
         *(_significance(other, totals) for _, other in wins),
         *_kl_claims(published, text),
-        similar_mappings("sim1.kl_mapping.similar", "Meta-agent, on Fig 2C", published, text),
+        similar_mappings("sim1.kl_mapping.similar", "Meta-agent, on Simulation 1", published, text),
     ]
     fixed = [_special_case(published.task), *_task_claims(published.task)]
     return judged(found, published, settings) + claims.Claims(fixed)

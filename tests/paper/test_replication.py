@@ -60,7 +60,9 @@ def test_the_main_conclusion_follows_its_two_claims(found, outcome):
 def test_too_few_runs_neither_confirm_nor_refute():
     text = " ".join(summary(records(ours=LOSES, runs=20)))
     assert "4 are left open" in text
-    assert "reproduced" not in text
+    assert "is reproduced" not in text
+    assert "is not reproduced" not in text
+    assert "are reproduced" not in text
 
 
 def test_the_figure_shows_percentages_and_keeps_outliers_in_view():
