@@ -149,6 +149,7 @@ BADGES = {
     Verdict.UNTESTABLE: "#595959",
     Verdict.NOT_APPLICABLE: "#595959",
 }
+_ALWAYS_SHOWN, _UNREMARKABLE = 3, (Verdict.REPRODUCED, Verdict.NOT_APPLICABLE)
 _LABELS = {"printed": "In the paper", "ours": "Ours", "text": "Ours, text's settings"}
 _CELL = "text-align:left;vertical-align:top;white-space:normal;border:0;padding:.15em .5em;"
 _TABLE = (
@@ -162,15 +163,23 @@ _ROW = '<tr style="background:none;color:inherit">'
 def table(records: list[Record], *, folded: bool = False) -> str:
     """Claims as HTML. Each takes three rows (statement, values, criterion), to fit a phone.
 
-    A ``folded`` table shows only its tally until the reader opens it.
+    A ``folded`` table shows only its tally until the reader opens it. Any other shows its first
+    few claims and all that fall short, and folds the rest away.
     """
     departures = dict.fromkeys(r["departure"] for r in records if r["departure"])
     caption = escape(" ".join([f"{tally(records)}.", *(f"Here {d}." for d in departures)]))
-    rows = "".join(map(_rows, records))
     if folded:
-        return f"<details><summary>{caption}</summary>{_TABLE}{rows}</table></details>"
+        return _folded(caption, records)
+    rest = [r for r in records[_ALWAYS_SHOWN:] if r["verdict"] in _UNREMARKABLE]
+    rows = "".join(_rows(r) for r in records if r not in rest)
     style = f"{_CELL}caption-side:top;color:inherit"
-    return f'{_TABLE}<caption style="{style}">{caption}</caption>{rows}</table>'
+    shown = f'{_TABLE}<caption style="{style}">{caption}</caption>{rows}</table>'
+    return shown + (_folded(f"Show the other {tally(rest)}", rest) if rest else "")
+
+
+def _folded(summary: str, records: list[Record]) -> str:
+    rows = "".join(map(_rows, records))
+    return f"<details><summary>{summary}</summary>{_TABLE}{rows}</table></details>"
 
 
 def _rows(record: Record) -> str:

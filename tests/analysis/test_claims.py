@@ -74,3 +74,13 @@ def test_ids_are_unique():
     found = Claims([claims.digits(*ABOUT, printed="1", ours=1)])
     with pytest.raises(ValueError, match="id must be unique"):
         found + found
+
+
+def test_a_long_table_folds_away_nothing_that_falls_short():
+    found = Claims(
+        claims.digits(f"toy.{i}", "Results", f"Claim {i}.", printed="1", ours=1 + (i == 5))
+        for i in range(7)
+    )
+    shown, folded = found._repr_mimebundle_()[0]["text/html"].split("<details>")
+    assert [i for i in range(7) if f"Claim {i}." in shown] == [0, 1, 2, 5]
+    assert [i for i in range(7) if f"Claim {i}." in folded] == [3, 4, 6]
