@@ -5,12 +5,14 @@ import importlib
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import ctsl
 from ctsl.engine.models import MOVEMENT_MODELS
 
 ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text("utf-8")
 PACKAGE = (ROOT / "book/reference/package.md").read_text("utf-8")
 LAYERS = ["engine", "running", "analysis", "paper", "plots", "notebook", "interactive", "exercises"]
 
@@ -23,8 +25,31 @@ def run_example(text):
 
 def test_the_readmes_example_saves_its_figure(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    run_example((ROOT / "README.md").read_text("utf-8"))
+    run_example(README)
     assert (tmp_path / "sim1.png").stat().st_size > 10_000
+
+
+def test_the_readme_counts_the_committed_verdicts():
+    verdicts = pd.read_csv(ROOT / "book/replication/verdicts.csv")["verdict"]
+    sentence = re.search(r"Of (\d+) claims, (.*?)\.", " ".join(README.split()))
+    counts = re.findall(r"(\d+) are ([a-z' ]+?)(?=,| and |$)", sentence[2])
+    assert int(sentence[1]) == len(verdicts)
+    assert {verdict: int(n) for n, verdict in counts} == verdicts.value_counts().to_dict()
+
+
+@pytest.mark.parametrize(("name", "column"), [("sim1", 3), ("sim2", 5)])
+def test_the_readmes_means_are_todays(name, column):
+    study = ctsl.paper.study(name)
+    runs = ctsl.simulate(study.task, study.agents, runs=150, seed=0, record_steps=False).runs
+    for agent in study.agents:
+        row = re.search(rf"^\| {agent} .*", README, re.MULTILINE)[0].split("|")
+        assert row[column].strip(" *") == f"{runs['steps'][runs['agent'] == agent].mean():.1f}"
+
+
+def test_the_readmes_links_lead_to_files():
+    links = re.findall(r"\]\((?!https:)(.*?)\)", README)
+    assert links
+    assert [link for link in links if not (ROOT / link).is_file()] == []
 
 
 def test_the_added_count_model_saves_steps(monkeypatch):
