@@ -40,10 +40,10 @@ def test_the_readme_counts_the_committed_verdicts():
 @pytest.mark.parametrize(("name", "column"), [("sim1", 3), ("sim2", 5)])
 def test_the_readmes_means_are_todays(name, column):
     study = ctsl.paper.study(name)
-    runs = ctsl.simulate(study.task, study.agents, runs=150, seed=0, record_steps=False).runs
-    for agent in study.agents:
+    results = ctsl.simulate(study.task, study.agents, runs=150, seed=0, record_steps=False)
+    for agent, mean in results.summary()["mean steps"].items():
         row = re.search(rf"^\| {agent} .*", README, re.MULTILINE)[0].split("|")
-        assert row[column].strip(" *") == f"{runs['steps'][runs['agent'] == agent].mean():.1f}"
+        assert row[column].strip(" *") == f"{mean:.1f}"
 
 
 def test_the_readmes_links_lead_to_files():
