@@ -1,6 +1,8 @@
 """Compositional clustering in task structure learning: a companion to Franklin & Frank (2018)."""
 
-from ctsl import paper
+import sys
+
+from ctsl import _moved, paper
 from ctsl.engine.agents import Agent, MetaAgent, Settings
 from ctsl.engine.schedule import Block
 from ctsl.engine.task import Context, Task
@@ -10,6 +12,7 @@ from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl.running.sweeps import sweep
 
+__version__ = "0.2.0"
 __all__ = [
     "Agent",
     "Block",
@@ -24,3 +27,6 @@ __all__ = [
     "sweep",
     "task_from_table",
 ]
+
+# First, or a folder that an upgrade has left empty would answer for a moved module.
+sys.meta_path.insert(0, _moved.Forwarder())

@@ -3,9 +3,12 @@
 import base64
 import html
 import io
+from typing import Any
 
 import matplotlib.pyplot as plt
+import seaborn as sns
 from IPython.display import display
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ctsl.engine import checks
@@ -22,11 +25,15 @@ def say(text: str) -> None:
     display({"text/markdown": text, "text/plain": text}, raw=True)
 
 
-def show(figure: Figure, *, caption: str, alt: str) -> None:
+def show(figure: Any, *, caption: str, alt: str) -> None:
     """Display ``figure`` above its ``caption`` (Markdown), and close it.
 
-    ``alt`` is plain text that states the finding for a reader who cannot see the figure.
+    ``figure`` is a Matplotlib figure, or the axes or grid that a seaborn call returns. ``alt`` is
+    plain text that states the finding for a reader who cannot see the figure.
     """
+    if isinstance(figure, Axes | sns.FacetGrid):
+        figure = figure.figure
+        sns.despine(figure)
     checks.instance("figure", figure, Figure)
     _require_text("caption", caption)
     _require_text("alt", alt)

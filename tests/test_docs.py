@@ -14,7 +14,7 @@ from ctsl.engine.models import MOVEMENT_MODELS
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
 PACKAGE = (ROOT / "book/reference/package.md").read_text("utf-8")
-LAYERS = ["engine", "running", "analysis", "paper", "plots", "notebook", "interactive", "exercises"]
+LAYERS = ["engine", "running", "analysis", "paper", "plots", "notebook"]
 
 
 def run_example(text):

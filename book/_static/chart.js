@@ -1,4 +1,4 @@
-// Draw a panel of ctsl.interactive.charts, with a layer of further series on top.
+// Draw a panel of ctsl_book.shared.charts, with a layer of further series on top.
 (window.ctsl ??= {}).chart = (panel, layer, description) => {
   const { html, svg } = ctsl;
   const longest = Math.max(...panel.y.texts.map((text) => text.length));

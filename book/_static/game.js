@@ -1,4 +1,4 @@
-// The treasure hunt. Its rules and its rounds are tables from ctsl.interactive.playing.
+// The treasure hunt. Its rules and its rounds are tables from ctsl_book.play.widget.
 (window.ctsl ??= {}).game = (root, data) => {
   const { html, button, arrows } = ctsl;
   const { islands, moves, successors, games } = data;

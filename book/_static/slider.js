@@ -1,4 +1,4 @@
-// A slider that picks one of the frames of ctsl.interactive.sliders.
+// A slider that picks one of the frames of ctsl_book.shared.sliders.
 (window.ctsl ??= {}).slider = (root, { label, panels, frames, start }) => {
   const { html, chart } = ctsl;
   const input = html("input", { type: "range", max: frames.length - 1, value: start, "aria-label": label });

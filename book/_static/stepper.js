@@ -1,4 +1,4 @@
-// Step through the run that ctsl.interactive.stepping recorded.
+// Step through the run that ctsl_book.clustering.widget recorded.
 (window.ctsl ??= {}).stepper = (root, { size, moves, trials, agents, texts, opening, note }) => {
   const { html, svg, button, table, arrows } = ctsl;
   const grid = ctsl.grid(size);

@@ -1,4 +1,4 @@
-// What the widgets share. Their data comes from ctsl.interactive; no script here knows the model.
+// What the widgets share. Their data comes from ctsl_book; no script here knows the model.
 // These are plain scripts, as modules do not load from file://, and may come in any order.
 window.ctsl = Object.assign(window.ctsl ?? {}, {
   arrows: { up: "↑", down: "↓", left: "←", right: "→", none: "·" },

@@ -79,13 +79,13 @@ class Book:
     @cached_property
     def library(self) -> str:
         """A digest of all that a chapter's results depend on, besides its own cells."""
-        code = sorted((self.root / "ctsl").rglob("*.py"))
+        code = sorted(f for d in ("ctsl", "book/ctsl_book") for f in (self.root / d).rglob("*.py"))
         return digest(contents(self.root, code), platform.python_version(), self.versions)
 
     def environment(self) -> dict[str, str]:
         """Environment variables under which kernels run this checkout, quietly, on one core."""
         return {
-            "PYTHONPATH": str(self.root),
+            "PYTHONPATH": os.pathsep.join([str(self.root), str(self.root / "book")]),
             "PYTHONSTARTUP": str(Path(__file__).with_name("startup.py")),
             "CTSL_PROGRESS": "0",
             "IPYTHONDIR": str(self.build / "ipython"),  # not the user's start-up files

@@ -56,7 +56,7 @@ def stage(
     book: Book, jobs: Sequence[Job], files: dict[str, str], source: Path, *, quick: bool
 ) -> None:
     """Mirror the book in ``source``. What is in its _extra folder goes into the site as it is."""
-    not_data = shutil.ignore_patterns("_*", ".*", "*.ipynb", "*.md", "*.py")
+    not_data = shutil.ignore_patterns("_*", ".*", "*.ipynb", "*.md", "ctsl_book")
     for folder in (source, source / "_extra"):
         shutil.copytree(book.root / "book", folder / "book", ignore=not_data)
         for name, text in files.items():

@@ -1,4 +1,4 @@
-"""Put the widgets of `ctsl.interactive` into a page. The scripts in book/_static draw them."""
+"""Put the chapters' widgets into a page. The scripts in book/_static draw them."""
 
 import html
 import json

@@ -2,9 +2,13 @@
 
 from ctsl.plots.power import power_curves
 from ctsl.plots.results import cumulative_steps, kl_curves, learning, steps_by_visit, total_steps
+from ctsl.plots.style import agent_colors, agent_lines, interval
 
 __all__ = [
+    "agent_colors",
+    "agent_lines",
     "cumulative_steps",
+    "interval",
     "kl_curves",
     "learning",
     "power_curves",

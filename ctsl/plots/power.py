@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ctsl.engine import checks
 from ctsl.plots import style
-from ctsl.plots.results import legend, looks_for, on_axes
+from ctsl.plots.results import legend, on_axes
 
 COLUMNS = ["participants", "power", "low", "high"]
 TARGET = 0.8  # the power that is conventionally enough
@@ -31,11 +31,12 @@ def power_curves(curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None) 
         raise checks.refusal("curves", accepted, curves)
     figure, ax = on_axes(ax, len(curves))
     ax.axhline(TARGET, color=style.GREY, linewidth=0.8)
-    for name, look in looks_for(curves).items():
+    looks = style.looks_for(curves)
+    for name, look in looks.items():
         n, power, low, high = curves[name].sort_values("participants")[COLUMNS].to_numpy().T
         style.line(ax, n, power, (low, high), agent=look, markevery=0.12)
     ax.set(xlabel="Participants", ylabel="Power", xlim=(0, None), ylim=(0, 1.03))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    legend(ax, ax.lines[-len(curves) :], columns_below=3)
+    legend(ax, looks.values(), columns_below=3)
     return figure

@@ -1,28 +1,21 @@
 """Figures of any simulation's results: Figs 2B-C, 3B-C and S1 Fig."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
-from scipy import special
 
 from ctsl.analysis import curves
 from ctsl.engine import checks
 from ctsl.plots import style
-from ctsl.plots.task import short
 from ctsl.running.results import Results
 
-# For agents with names of your own. The paper's three agents keep their colours to themselves.
-SPARE = [(style.INK, "x", "-"), (style.ORANGE, "P", "--"), (style.SKY, "*", "-.")]
-SPARE += [(style.PURPLE, "v", ":"), (style.GREEN, "D", "--"), ("#8C510A", "<", "-")]
 FEW = 6  # more series than this get a taller figure, with the legend under the axes
-LONGEST_NAME = 24
 
 
 def steps_by_visit(results: Results, *, ax: Axes | None = None) -> Figure:
@@ -43,20 +36,18 @@ def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
     """Each agent's steps in a run, as a violin with the mean on it (Figs 2B and 3B, right)."""
     looks = _looks(results)
     figure, ax = on_axes(ax, len(looks))
-    totals = curves.total_steps(results)
-    means, errors = _mean_and_margin(totals)
-    for x, (name, look) in enumerate(looks.items()):
-        if totals[name].nunique() > 1:
-            violin: Any = ax.violinplot(totals[name], [x], widths=0.8, showextrema=False)
-            violin["bodies"][0].set(color=look.color, alpha=0.35)
-        ax.errorbar(x, means[name], errors[name], color=look.color, marker=look.marker, capsize=6)
+    runs: dict[str, Any] = {"data": results.runs, "x": "agent", "y": "steps", "ax": ax}
+    runs |= style.agent_colors(results.runs) | {"legend": False, "dodge": False}
+    sns.violinplot(**runs, inner=None, cut=0, linewidth=0, alpha=0.35, saturation=1)
+    means: dict[str, Any] = {"markers": [look.marker for look in looks.values()], "linewidth": 1.5}
+    sns.pointplot(**runs, **means, errorbar=style.interval, capsize=0.2, markersize=5)
     labels = [look.label for look in looks.values()]
     crowded = len(labels) * max(map(len, labels)) > 36
     slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if crowded else {}
     if len(looks) > FEW:
         slant = {"rotation": 90, "fontsize": 8}
     ax.set_xticks(range(len(looks)), labels, parse_math=False, **slant)
-    ax.set(xlim=(-0.6, len(looks) - 0.4), ylabel="Total steps in a run")
+    ax.set(xlabel=None, ylabel="Total steps in a run")
     _flag_unfinished(ax, results)
     return figure
 
@@ -89,13 +80,13 @@ def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labe
     """A line for each agent's column of ``per_run``, whose index is (x, run)."""
     looks = {name: look for name, look in _looks(results).items() if name in per_run}
     figure, ax = on_axes(ax, len(looks))
-    before = len(ax.lines)
-    for name, look in looks.items():
-        mean, margin = _mean_and_margin(per_run[name].dropna().unstack(0))
-        band = (mean - margin, mean + margin)
-        style.line(ax, mean.index, mean, band, agent=look, markevery=max(1, len(mean) // 8))
-    if looks:
-        legend(ax, ax.lines[before:], columns_below=2 if len(looks) > FEW else 0)
+    x = str(per_run.index.names[0])
+    tidy = per_run[list(looks)].melt(var_name="agent", ignore_index=False).dropna().reset_index()
+    if len(tidy):
+        marks = {"markevery": max(1, tidy[x].nunique() // 8), "markersize": 5.5}
+        options = style.agent_lines(results.runs) | marks | {"hue_order": list(looks)}
+        sns.lineplot(tidy, x=x, y="value", ax=ax, legend=False, **options)
+        legend(ax, looks.values(), columns_below=2 if len(looks) > FEW else 0)
     else:
         ax.text(0.5, 0.5, "No agent has this estimate", ha="center", transform=ax.transAxes)
     ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 4, 5, 10], integer=True, min_n_ticks=1))
@@ -104,32 +95,15 @@ def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labe
     return figure
 
 
-def _mean_and_margin(runs: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-    """Each column's mean and the half-width of its 95% interval. One run has no interval."""
-    return runs.mean(), runs.sem() * special.stdtrit(np.maximum(runs.count() - 1, 1), 0.975)
-
-
 def _looks(results: Results) -> dict[str, style.Look]:
-    return looks_for(checks.instance("results", results, Results).runs["agent"].unique())
+    return style.looks_for(checks.instance("results", results, Results).runs["agent"].unique())
 
 
-def looks_for(names: Iterable[str]) -> dict[str, style.Look]:
-    """A look for each name. When the spare colours run out, they return with other markers."""
-    spare = (
-        (colour, SPARE[(i + turn) % len(SPARE)][1], dashes)
-        for turn in count()
-        for i, (colour, _, dashes) in enumerate(SPARE)
-    )
-    return {
-        name: style.AGENTS.get(name) or style.Look(short(name, LONGEST_NAME), *next(spare))
-        for name in names
-    }
-
-
-def legend(ax: Axes, lines: Sequence[Line2D], *, columns_below: int = 0) -> None:
+def legend(ax: Axes, looks: Iterable[style.Look], *, columns_below: int = 0) -> None:
     """A legend that shows any name as it is written, inside the axes or in columns below them."""
     below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": columns_below}
     options: dict[str, Any] = below if columns_below else {}
+    lines = [Line2D([], [], markersize=4.5, **look._asdict()) for look in looks]
     names, size = [str(line.get_label()) for line in lines], 7 if len(lines) > FEW else None
     for text in ax.legend(lines, names, frameon=False, fontsize=size, **options).get_texts():
         text.set_parse_math(False)

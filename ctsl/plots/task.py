@@ -15,6 +15,7 @@ from ctsl.engine import checks
 from ctsl.engine.grid import LETTERS, Cell, Grid
 from ctsl.engine.task import Context, Task
 from ctsl.plots import style
+from ctsl.plots.style import short
 
 ARROWS = dict(zip(LETTERS, ("↑", "↓", "←", "→", ""), strict=True))
 START, GOAL, KEY = "#E4E4E4", "#FBDD96", "#CFE8F7"
@@ -166,12 +167,6 @@ def _note(task: Task, keys: int) -> str:
 def _spread(items: Sequence[Hashable], span: int) -> dict[Any, float]:
     """A height for each item, evenly spaced between 0 and ``span``."""
     return {item: (i + 0.5) * span / len(items) for i, item in enumerate(items)}
-
-
-def short(name: object, most: int) -> str:
-    """A name on one line. A long one loses its middle, as names tend to differ at the ends."""
-    text, half = " ".join(str(name).split()), most // 2
-    return text if len(text) <= most else f"{text[:half]}…{text[1 - half :]}"
 
 
 def _badge(ax: Axes, x: float, y: float, text: str, colour: str, **options: Any) -> None:

@@ -1,0 +1,1 @@
+"""Setting our results beside the paper's: claims, their criteria and their verdicts."""

@@ -1,0 +1,131 @@
+"""Comparisons between agents as tables, sentences and claims, for Figs 2 and 3 and S1 Fig.
+
+A ``table`` here has a row per run and a column per agent. All agents meet the same trials in a
+run, so they are compared run by run.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+from typing import TypeAlias
+
+import pandas as pd
+
+from ctsl.analysis import stats
+from ctsl.analysis.stats import Estimate
+from ctsl_book.audit import claims
+
+Printed: TypeAlias = Mapping[str, tuple[float, float]]  # each agent's mean and SD of total steps
+Readings: TypeAlias = Sequence[pd.DataFrame]  # a table under the authors' settings, then the text's
+
+RUNS = 150  # behind every printed mean
+NBSP = "\N{NO-BREAK SPACE}"  # keeps a table's entry on one line
+
+
+def gap(table: pd.DataFrame, lower: str, higher: str) -> Estimate:
+    """By how much ``higher`` exceeds ``lower``, with the paired t test."""
+    both = table[[lower, higher]].dropna()
+    return stats.difference(both[higher], both[lower], paired=True)
+
+
+def printed_gap(printed: Printed, lower: str, higher: str) -> Estimate:
+    """The same from printed means and SDs, which allow only an unpaired test (Student's)."""
+    (low, low_sd), (high, high_sd) = printed[lower], printed[higher]
+    return Estimate(high - low, math.hypot(low_sd, high_sd) / math.sqrt(RUNS), 2 * RUNS - 2)
+
+
+def beside(table: pd.DataFrame, printed: Printed, *, source: str = "Printed") -> pd.DataFrame:
+    """Our mean and SD for each agent, beside the paper's."""
+    rows = {
+        agent.capitalize(): {
+            f"{source} mean": f"{mean:.1f}",
+            "Our mean [95% interval]": f"{stats.mean(table[agent]):.1f}",
+            f"{source} SD": f"{sd:.1f}",
+            "Our SD": f"{table[agent].std():.1f}",
+        }
+        for agent, (mean, sd) in printed.items()
+    }
+    return pd.DataFrame(rows).T
+
+
+def differences(table: pd.DataFrame, printed: Printed, *, source: str = "Printed") -> pd.DataFrame:
+    """Each pair of agents: the gap between their means, and its tests."""
+    rows = {}
+    for lower, higher in combinations(sorted(printed, key=printed.__getitem__), 2):
+        ours, theirs = gap(table, lower, higher), printed_gap(printed, lower, higher)
+        unpaired = stats.difference(table[higher], table[lower])
+        rows[f"{higher.capitalize()} − {lower}"] = {
+            f"{source} gap": f"{theirs.value:.1f}, {stats.p_text(theirs.p)}",
+            "Our gap [95%]": f"{ours:z.1f}",
+            "Paired p": stats.p_text(ours.p).removeprefix("p = "),
+            "Unpaired p": stats.p_text(unpaired.p).removeprefix("p = "),
+        }
+    return pd.DataFrame(rows).T
+
+
+def met_before(first_visits: pd.DataFrame) -> pd.DataFrame:
+    """Mean steps in a first visit, give or take two standard errors, by what had been met."""
+    cases = first_visits.groupby(level=0, sort=False)
+    margins = (2 * cases.sem()).map(lambda m: f"{NBSP}±{NBSP}{m:.0f}" if m >= 0 else "")
+    table = cases.mean().map("{:.0f}".format).replace("nan", "no case") + margins
+    return table.rename(columns=str.capitalize).rename_axis(index=None, columns="Met before")
+
+
+def ranking(table: pd.DataFrame, unit: str = "steps", *, digits: int = 0) -> str:
+    """The agents from the lowest mean to the highest, with neighbours that a test cannot part."""
+    means = table.mean().sort_values(kind="stable")
+    (first, least), *others = means.items()
+    rest = " and ".join(f"{mean:.{digits}f} for the {agent} agent" for agent, mean in others)
+    ties = [
+        f"the {a} and {b} agents"
+        for a, b in pairwise(means.index)
+        if gap(table, a, b).p >= claims.SIGNIFICANT
+    ]
+    doubt = f" These runs cannot separate {', or '.join(ties)}." if ties else ""
+    return f"The {first} agent averages {least:.{digits}f} {unit}, against {rest}.{doubt}"
+
+
+def mean_claims(
+    study: str, where: str, printed: Printed, totals: Readings, *, note: str = ""
+) -> list[claims.Claim]:
+    """A claim for each agent's printed mean."""
+    ours, *text = totals
+    return [
+        claims.mean(
+            f"{study}.mean.{agent}",
+            where,
+            f"The {agent} agent takes {mean:.1f} steps on average.",
+            printed=(mean, sd, RUNS),
+            ours=ours[agent],
+            text=text[0][agent] if text else None,
+            note=note,
+        )
+        for agent, (mean, sd) in printed.items()
+    ]
+
+
+def below(
+    *about: str, agents: tuple[str, str], printed: str, tables: Readings, note: str = ""
+) -> claims.Claim:
+    """The claim that the first of two agents has the lower mean."""
+    ours, *text = (gap(table, *agents) for table in tables)
+    return claims.ordering(
+        *about, printed=printed, ours=ours, text=next(iter(text), None), note=note
+    )
+
+
+def faster_claims(
+    study: str, where: str, pairs: Sequence[tuple[str, str]], totals: Readings
+) -> list[claims.Claim]:
+    """For each pair, the claim that its first agent finishes in fewer steps."""
+    return [
+        below(
+            f"{study}.faster.{a}_{b}",
+            where,
+            f"The {a} agent takes fewer steps than the {b} agent.",
+            agents=(a, b),
+            printed="fewer steps",
+            tables=totals,
+        )
+        for a, b in pairs
+    ]

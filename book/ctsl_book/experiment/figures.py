@@ -1,0 +1,129 @@
+"""The 2020 experiments: their designs, their contrasts, and what can be recovered from them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import NullLocator
+
+from ctsl.plots import style
+from ctsl.plots.power import power_curves
+from ctsl.plots.task import GOAL, KEY
+from ctsl_book.experiment import experiments
+
+INFERENCE = {"best": "Best partition", "average": "Posterior average"}
+FIT = style.AGENTS["independent"].color
+
+
+def designs() -> Figure:
+    """For each design, its training and test contexts in a table of goals by mappings."""
+    figure, axes = style.figure(1, 4, height=2.9)
+    for ax, (name, design) in zip(axes, experiments.DESIGNS.items(), strict=True):
+        old, new = design.training.split(), design.test.split()
+        goals = sorted({word[0] for word in old})
+        for y, goal in enumerate(goals):
+            for x, mapping in enumerate(experiments.MAPPINGS):
+                pair = goal + mapping
+                trials = [word[2:] for word in old if word.startswith(pair)]
+                tests = [f"T{i}" for i, word in enumerate(new, 1) if word.startswith(pair)]
+                _tokens(ax, x, y - 0.21, trials, "circle,pad=0.15", KEY)
+                _tokens(ax, x, y + 0.25, tests, "square,pad=0.15", GOAL)
+        ax.hlines(np.arange(len(goals) + 1) - 0.5, -0.5, 1.5, "0.7", linewidth=0.8, clip_on=False)
+        ax.vlines([-0.5, 0.5, 1.5], -0.5, len(goals) - 0.5, "0.7", linewidth=0.8, clip_on=False)
+        ax.set_xticks([0, 1], experiments.MAPPINGS)
+        ax.set_yticks(range(len(goals)), goals)
+        ax.set(xlim=(-0.5, 1.5), ylim=(3.5, -0.5))
+        ax.set_title(f"Experiment {name.replace(' ', ', ')}\nMapping", fontsize=10)
+        ax.xaxis.tick_top()
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+    axes[0].set_ylabel("Goal", y=0.75)
+    return figure
+
+
+def _tokens(ax: Axes, x: float, y: float, texts: list[str], shape: str, colour: str) -> None:
+    box = {"boxstyle": shape, "facecolor": colour, "edgecolor": style.GREY}
+    for i, text in enumerate(texts):
+        at = x + 0.44 * (i - (len(texts) - 1) / 2)
+        ax.text(at, y, text, ha="center", va="center", size=8.5, bbox=box)
+
+
+def contrasts(table: pd.DataFrame) -> Figure:
+    """A panel for each contrast of :func:`~ctsl_book.experiment.outcomes.beside_authors`."""
+    columns = table["contrast"].nunique() // 2
+    figure, axes = style.figure(2, columns, height=4.0, sharex=True, sharey=True)
+    theirs = Line2D([], [], color=style.INK, marker="|", markersize=13, linestyle="")
+    ours = Line2D([], [], color=style.GREY, marker="o", markersize=5)
+    for ax, (name, rows) in zip(axes.T.flat, table.groupby("contrast", sort=False), strict=True):
+        ax.axvline(0, color="0.85", linewidth=1)
+        for y, row in enumerate(rows.to_dict("records")):
+            look = style.look(row["agent"])
+            ax.plot([row["low"], row["high"]], [y, y], color=look.color)
+            ax.plot(row["ours"], y, color=look.color, marker=look.marker, markersize=5)
+        ax.plot(rows["authors"], range(len(rows)), "|", color=style.INK, markersize=13)
+        ax.set_yticks(range(len(rows)), [style.look(agent).label for agent in rows["agent"]])
+        ax.set_ylim(len(rows) - 0.5, -0.5)
+        ax.set_title(f"Exp. {name}", fontsize=10)
+    figure.supxlabel("Difference in the share of trials that pay (simulated)", fontsize=10)
+    labels = ["Ours, with its 95% interval", "The authors'"]
+    figure.legend([ours, theirs], labels, loc="outside upper center", ncols=2, frameon=False)
+    return figure
+
+
+def power(curves: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
+    """A panel of power curves for each of two contrasts."""
+    figure, axes = style.figure(1, 2, height=3.5)
+    for ax, (name, each) in zip(axes, curves.items(), strict=True):
+        power_curves(each, ax=ax)
+        ax.set_title(f"Exp. {name} (simulated)", fontsize=10)
+        sizes = next(iter(each.values()))["participants"]
+        ax.set(xlim=(sizes.min(), sizes.max()), xscale="log", xlabel="Participants (log scale)")
+        ticks = [n for n in (3, 10, 30, 100, 300) if n in sizes.to_numpy()]
+        ax.set_xticks(ticks, map(str, ticks))
+        for line in ax.lines[1:]:
+            line.set_markevery(sizes.isin(ticks).tolist())
+    return figure
+
+
+def confusion(wins: pd.DataFrame) -> Figure:
+    """How many of each agent's participants (rows) each model (columns) explains best."""
+    figure, ax = style.figure(width=5.2, height=3.2)
+    most = wins.sum(axis=1).max()
+    ax.imshow(wins, cmap="Blues", vmin=0, vmax=most, aspect="auto")
+    for (y, x), count in np.ndenumerate(wins):
+        colour = "white" if count > 0.6 * most else style.INK
+        ax.text(x, y, f"{round(count, 1):g}", ha="center", va="center", color=colour)
+    ax.set_xticks(range(wins.shape[1]), [style.look(name).label for name in wins.columns])
+    ax.set_yticks(range(wins.shape[0]), [style.look(name).label for name in wins.index])
+    ax.set(xlabel="Model with the most evidence", ylabel="Simulated as")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return figure
+
+
+def alpha_recovery(
+    scores: Mapping[str, pd.DataFrame], fits: Mapping[str, pd.DataFrame], truth: pd.Series
+) -> Figure:
+    """For each way of inference: run 0's likelihood over alpha, and every run's fitted alpha."""
+    figure, axes = style.figure(2, 2, height=5.2, sharex=True, sharey="row", height_ratios=[2, 3])
+    for (top, bottom), (inference, title) in zip(axes.T, INFERENCE.items(), strict=True):
+        first, fit = scores[inference].query("run == 0"), fits[inference]
+        alphas, nats = first["alpha"], first["log_likelihood"]
+        top.axvline(truth[0], color=style.GREY, linestyle=":")
+        top.plot(alphas, nats - nats.max(), ".-", color=FIT)
+        top.set_title(f"{title} (simulated)", fontsize=10)
+        top.set_xlabel("α tried, for the first participant")
+        top.tick_params(labelbottom=True)
+        bottom.plot(alphas, alphas, color=style.GREY, linestyle=":")
+        bottom.vlines(truth, fit["alpha_low"], fit["alpha_high"], color=FIT, alpha=0.5)
+        bottom.plot(truth, fit["alpha"], "o", color=FIT, markersize=4)
+        bottom.set(xscale="log", yscale="log", xlabel="True α of each participant")
+        for axis in (bottom.xaxis, bottom.yaxis):
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_locator(NullLocator())
+    axes[0, 0].set_ylabel("Log likelihood\n(nats from the peak)")
+    axes[1, 0].set_ylabel("Fitted α")
+    return figure

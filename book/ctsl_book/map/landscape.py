@@ -1,0 +1,67 @@
+"""A map of tasks, by their number of contexts and their mutual information.
+
+Everything is per context, so that tasks of different lengths can share a scale.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ctsl.analysis import stats
+from ctsl.analysis.prediction import sequence_loss
+from ctsl.engine.task import Task
+from ctsl_book.shared import contrasts
+
+FIXED = ["independent", "joint"]
+
+
+def predicted(task: Task, *, alpha: float, kinds: int) -> float:
+    """The bits per context that the joint predictor saves over the independent one (Eq 12).
+
+    The CRP is exchangeable, so this is the same in whatever order a run meets the contexts.
+    """
+    goals, mappings = task.goals.tolist(), [context.mapping for context in task.contexts]
+    independent = sequence_loss(goals, kinds=kinds, alpha=alpha)
+    return float(independent - sequence_loss(goals, given=mappings, kinds=kinds, alpha=alpha))
+
+
+def survey(
+    tasks: Mapping[Any, Task], table: pd.DataFrame, *, alpha: float, kinds: int
+) -> pd.DataFrame:
+    """A row for each task of a sweep, indexed by its ``contexts`` and ``bits`` of information.
+
+    The columns are joint's ``advantage`` in steps, its ``winner``, the `predicted` advantage in
+    bits, and each agent's regret: its steps beyond those of the better fixed agent.
+    """
+    rows = {}
+    for name, runs in table.groupby("task", sort=False):
+        task = tasks[name]
+        steps = contrasts.by_run(runs, []) / len(task.contexts)
+        lead = stats.mean(steps["independent"] - steps["joint"])
+        better = steps[steps[FIXED].mean().idxmin()]
+        rows[len(task.contexts), round(task.mutual_information, 9)] = {
+            "advantage": lead,
+            "winner": contrasts.winner(lead),
+            "predicted": predicted(task, alpha=alpha, kinds=kinds),
+            **{agent: stats.mean(steps[agent] - better) for agent in steps},
+        }
+    if len(rows) < table["task"].nunique():
+        raise ValueError("tasks must differ in their number of contexts or mutual information")
+    found = pd.DataFrame.from_dict(rows, orient="index")
+    return found.rename_axis(["contexts", "bits"]).sort_index()
+
+
+def values(estimates: pd.Series) -> pd.Series:
+    """A column of estimates without their errors."""
+    return estimates.map(lambda estimate: estimate.value)
+
+
+def frontier(found: pd.DataFrame) -> str:
+    """For each number of contexts in a `survey`, the least information at which joint wins."""
+    parts = []
+    for contexts, row in found["winner"].groupby("contexts"):
+        wins = row[row == "joint"].index.get_level_values("bits")
+        least = f"{wins.min():.2f} bits" if len(wins) else "out of reach"
+        parts.append(f"{least} with {contexts} contexts")
+    return f"The least information at which joint clearly wins here is {', '.join(parts)}."

@@ -1,0 +1,96 @@
+"""The meta-agents' studies (Fig 6): both simulations, under every reading."""
+
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from ctsl.analysis import curves
+from ctsl.engine import checks
+from ctsl.engine.agents import MetaAgent
+from ctsl.engine.loop import AnyAgent
+from ctsl.engine.schedule import MAX_TRIALS
+from ctsl.engine.task import Task
+from ctsl.paper.studies import READINGS, ROOMS, study
+from ctsl.running.results import Results
+from ctsl.running.simulation import simulate
+from ctsl.running.sweeps import sweep
+from ctsl_book.rooms import diabolical
+
+SIMULATIONS = {"sim1": "Simulation 1", "sim2": "Simulation 2"}
+FIXED, RULES = ["independent", "joint"], ["meta", "rl_meta"]
+PRIORS = (0, 0.001, 0.1, 0.5, 0.9, 0.999, 1)
+
+Outcomes = dict[tuple[str, str], Results]  # by simulation and reading
+
+
+def run(
+    *,
+    runs: int = 150,
+    seed: int = 0,
+    visits: int = 4,
+    alpha: float = 1.0,
+    prior: float = 0.5,
+    rate: float = 0.2,
+) -> Outcomes:
+    """The four agents' results by (simulation, reading), such as ``("sim1", "text")``.
+
+    ``visits`` is the number of trials in each context, and the rest are as in ``simulate`` and
+    ``MetaAgent``. An agent that two readings share is simulated once.
+    """
+    checks.whole("runs", runs, 2)
+    checks.whole("visits", visits, 1, MAX_TRIALS)
+    MetaAgent(alpha=alpha, prior=prior, rate=rate)  # refuses bad settings before any work
+
+    @cache
+    def alone(task: Task, agent: AnyAgent) -> Results:
+        if isinstance(agent, MetaAgent):
+            agent = replace(agent, prior=prior, rate=rate)
+        return simulate(task, replace(agent, alpha=alpha), runs=runs, seed=seed, record_steps=False)
+
+    def together(simulation: str, reading: str) -> Results:
+        found = study(f"{simulation}_meta", reading)
+        task = Task([replace(context, trials=visits) for context in found.task.contexts])
+        parts = [alone(task, agent) for agent in found.agents.values()]
+        by_run = pd.concat([part.runs for part in parts], ignore_index=True)
+        by_trial = pd.concat([part.trials for part in parts], ignore_index=True)
+        return Results(task, by_run, by_trial, None)
+
+    return {(sim, reading): together(sim, reading) for sim in SIMULATIONS for reading in READINGS}
+
+
+def priors(outcomes: Outcomes, *, runs: int, seed: int, alpha: float) -> pd.DataFrame:
+    """The Bayesian meta-agent's trials in the same tasks for several priors, as the text has it."""
+    tasks = {sim: outcomes[sim, "text"].task for sim in SIMULATIONS}
+    agent = MetaAgent(alpha=alpha)
+    return sweep(tasks, agent, {"prior": PRIORS}, runs=runs, seed=seed, table="trials")
+
+
+def in_rooms(*, runs: int, seed: int, alpha: float, prior: float) -> pd.DataFrame:
+    """The runs of the fixed agents and the Bayesian meta-agent, in two rows of rooms."""
+    tasks = {"The paper's rooms": study("rooms").task, "Matched rooms": diabolical.build("AABBCC")}
+    agents = {name: study("rooms").agents[name] for name in FIXED}
+    agents["meta"] = MetaAgent(prior=prior, **ROOMS)
+    return sweep(tasks, agents, {"alpha": [alpha]}, runs=runs, seed=seed)
+
+
+def totals(outcomes: Outcomes, reading: str) -> dict[str, pd.DataFrame]:
+    """For each simulation, the steps of each run (a row) and agent (a column)."""
+    checks.choice("reading", reading, READINGS)
+    return {sim: curves.total_steps(outcomes[sim, reading]) for sim in SIMULATIONS}
+
+
+def p_joint(results: Results, agent: str) -> pd.DataFrame:
+    """Pr(joint) at the end of each trial (a column, from 1) of each run (a row)."""
+    trials = results.trials[results.trials["agent"] == checks.choice("agent", agent, RULES)]
+    return trials.pivot_table("p_joint", "run", trials["trial"] + 1)
+
+
+def mean_steps(outcomes: Outcomes, reading: str) -> pd.DataFrame:
+    """Each agent's mean total steps, with a column per simulation."""
+    return pd.DataFrame({sim: steps.mean() for sim, steps in totals(outcomes, reading).items()})
+
+
+def regrets(means: pd.DataFrame) -> pd.DataFrame:
+    """Each agent's mean cost (a row) beyond the better fixed agent's, in each task (a column)."""
+    return means - means.loc[FIXED].min()

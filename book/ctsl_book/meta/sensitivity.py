@@ -1,0 +1,95 @@
+"""Does the meta-agent's Pr(joint) follow the mutual information that it has seen? (Eq 22)"""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ctsl.analysis.information import entropy
+from ctsl.analysis.stats import Estimate
+from ctsl.engine.arrays import Floats
+from ctsl.running.results import Results
+from ctsl_book.meta.arbitration import SIMULATIONS, Outcomes
+
+PADDED = 25  # the length of the authors' vector of goal counts
+MEASURES = {"printed": "Eq 22 as printed", "authors": "As the authors computed it"}
+
+Entropy = Callable[[Sequence[Hashable]], float]
+
+
+class Regression(NamedTuple):
+    """A logistic curve for Pr(joint). The slope is in log odds per bit."""
+
+    intercept: float
+    slope: Estimate
+
+    def predict(self, bits: ArrayLike) -> Floats:
+        return np.asarray(special.expit(self.intercept + self.slope.value * np.asarray(bits)))
+
+
+def authors_entropy(goals: Sequence[Hashable]) -> float:
+    """What the authors' notebook computes for H: the entropy of the *entries* of a count vector.
+
+    Two goals seen twice each are the vector (2, 2, 0, ..., 0), in which 2 has frequency 2/25.
+    """
+    counts = list(Counter(goals).values())
+    return float(entropy(counts + [0] * (PADDED - len(counts))))
+
+
+def information(
+    goals: Sequence[Hashable], mappings: Sequence[Hashable], *, measure: Entropy = entropy
+) -> float:
+    """Eq 22, in bits, for the contexts seen so far. The current one comes last."""
+    alike = [g for g, mapping in zip(goals, mappings, strict=True) if mapping == mappings[-1]]
+    return measure(list(goals)) - measure(alike)
+
+
+def points(results: Results) -> pd.DataFrame:
+    """The Bayesian meta-agent at the end of each first visit: ``p_joint``, and Eq 22 both ways."""
+    first = results.trials.query("agent == 'meta' and visit == 1")
+    contexts = {context.name: context for context in results.task.contexts}
+
+    @cache
+    def both(earlier: frozenset[str], current: str) -> list[float]:
+        seen = [contexts[name] for name in [*earlier, current]]
+        goals, mappings = [c.goal for c in seen], [c.mapping for c in seen]
+        return [information(goals, mappings, measure=h) for h in (entropy, authors_entropy)]
+
+    bits = [
+        both(frozenset(order[:i]), current)
+        for order in first.groupby("run")["context"].agg(list)
+        for i, current in enumerate(order)
+    ]
+    table = pd.DataFrame(bits, first.index, ["printed", "authors"]).round(12)
+    return first[["run", "p_joint"]].join(table)
+
+
+def regression(bits: ArrayLike, p_joint: ArrayLike) -> Regression:
+    """The authors' model: a binomial GLM with a logit link, fitted to the probabilities."""
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+    from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
+
+    design = np.vander(np.asarray(bits, dtype=float), 2, increasing=True)
+    # A Pr(joint) that never moves is fitted exactly, with a slope of zero. That is no fault.
+    with warnings.catch_warnings(action="ignore", category=PerfectSeparationWarning):
+        found = GLM(np.asarray(p_joint), design, family=Binomial()).fit()
+    return Regression(float(found.params[0]), Estimate(float(found.params[1]), float(found.bse[1])))
+
+
+def slopes(outcomes: Outcomes) -> pd.DataFrame:
+    """The slope with its 95% interval, for each simulation and reading (a row), both ways."""
+    rows = {}
+    for (sim, reading), results in outcomes.items():
+        found = points(results)
+        rows[SIMULATIONS[sim], reading] = {
+            name: f"{regression(found[measure], found['p_joint']).slope:z.1f}"
+            for measure, name in MEASURES.items()
+        }
+    return pd.DataFrame(rows).T

@@ -1,0 +1,60 @@
+"""Figures of sweeps and of changed settings, with a panel for each task."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ctsl.plots import style
+from ctsl_book.shared import contrasts
+
+SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
+
+
+def profile(table: pd.DataFrame, setting: str, *, paper: float) -> Figure:
+    """Each agent's mean steps at evenly spaced values of a setting, with the paper's shaded."""
+    tried = sorted(table[setting].unique())
+    figure, axes = style.figure(1, table["task"].nunique(), squeeze=False)
+    for ax, (task, runs) in zip(axes[0], table.groupby("task", sort=False), strict=True):
+        for agent, steps in contrasts.by_run(runs, [setting]).items():
+            means = contrasts.estimates(steps)[tried]
+            band = tuple(np.transpose([mean.interval for mean in means]))
+            style.line(ax, range(len(tried)), [m.value for m in means], band, agent=str(agent))
+        if paper in tried:
+            at = tried.index(paper)
+            ax.axvspan(at - 0.3, at + 0.3, color="0.92", zorder=0)
+        ax.set_xticks(range(len(tried)), [f"{value:g}" for value in tried], fontsize=9)
+        ax.set(title=task, xlabel=SYMBOLS.get(setting, setting))
+    axes[0, 0].set_ylabel("Total steps in a run")
+    _legend(figure)
+    return figure
+
+
+def forest(found: Mapping[str, pd.Series], *, xlabel: str) -> Figure:
+    """For each task, estimates indexed by change and agent, as points with 95% intervals."""
+    changes, agents = (next(iter(found.values())).index.unique(level) for level in range(2))
+    height = 1.3 + 0.55 * len(changes)
+    figure, axes = style.figure(1, len(found), height=height, sharey=True, squeeze=False)
+    offsets = 0.22 * (np.arange(len(agents)) - (len(agents) - 1) / 2)
+    for ax, (task, estimates) in zip(axes[0], found.items(), strict=True):
+        for agent, offset in zip(agents, offsets, strict=True):
+            own, look = estimates.xs(agent, level=1)[changes], style.look(agent)
+            x, high = np.transpose([(e.value, e.interval[1]) for e in own])
+            y = np.arange(len(changes)) + offset
+            ax.hlines(y, 2 * x - high, high, color=look.color)
+            style.line(ax, x, y, agent=look, linestyle="")
+        for row in range(0, len(changes), 2):
+            ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
+        if ax.dataLim.x0 <= 0:
+            ax.axvline(0, color=style.GREY, linewidth=0.8, zorder=1)
+        ax.set(title=task, xlabel=xlabel, ylim=(len(changes) - 0.5, -0.5))
+        ax.set_yticks(range(len(changes)), changes)
+        ax.tick_params(axis="y", length=0)
+    _legend(figure)
+    return figure
+
+
+def _legend(figure: Figure) -> None:
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, frameon=False, loc="outside lower center", ncols=len(labels))

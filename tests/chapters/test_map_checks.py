@@ -1,0 +1,40 @@
+import pytest
+
+from ctsl import Context, Task
+from ctsl_book.exercises import check
+
+GOALS, MAPPINGS = [(0, 0), (5, 5), (0, 5)], ["LUDR....", "....ULRD", "LU....RD"]
+FIXED = ["independent", "joint"]
+
+
+def task(goals, mappings="001122"):
+    pairs = zip(map(int, goals), map(int, mappings), strict=True)
+    return Task([Context(i, GOALS[g], MAPPINGS[m]) for i, (g, m) in enumerate(pairs)])
+
+
+def regret(means, of=FIXED):
+    return means.sub(means[of].min(axis=1), axis=0)
+
+
+def test_the_solutions_pass():
+    assert check("map.halfway", task("011220")).status == "passed"
+    assert check("map.worst_regret", lambda means: regret(means).max()).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "advice"),
+    [
+        ("halfway", task("001122"), "settles the goal"),
+        ("halfway", task("001212"), "too high"),
+        ("halfway", task("010101"), "three goals twice each"),
+        ("halfway", task("012", "012"), "should have 6"),
+        ("halfway", list(task("011220").contexts), "wrap your list"),
+        ("worst_regret", lambda means: regret(means).mean(), "mean regret"),
+        ("worst_regret", lambda means: regret(means).max(axis=1), "for each agent"),
+        ("worst_regret", lambda means: regret(means, list(means)).max(), "better fixed agent"),
+    ],
+)
+def test_mistakes_are_named(name, answer, advice):
+    feedback = check(f"map.{name}", answer)
+    assert feedback.status == "failed"
+    assert advice in feedback.message
