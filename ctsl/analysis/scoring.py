@@ -17,7 +17,8 @@ from ctsl.engine import checks
 from ctsl.engine.agents import Agent
 from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.events import Situation, Step
-from ctsl.engine.loop import AnyAgent, AnyDecision, AnyLearner
+from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player
+from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running import limits
 from ctsl.running.recording import Recording, read_steps
@@ -34,7 +35,7 @@ WHO, OUTCOMES = ["run", "agent"], ["log_likelihood", "presses", "capped"]
 
 def log_likelihood(
     task: Task,
-    agents: Mapping[str, AnyAgent] | AnyAgent,
+    agents: Mapping[str, AgentLike] | AgentLike,
     steps: pd.DataFrame,
     grid: Mapping[str, Sequence[Any]] | None = None,
     *,
@@ -80,8 +81,9 @@ def log_likelihood(
         flat = isinstance(agent, Agent) and agent.clustering == "flat"
         own = {setting: v for setting, v in values.items() if not (flat and setting == "alpha")}
         for stacked, settings in variants(agent, own, len(runs)):
-            slipping = replace(stacked, epsilon=lapse + (1 - lapse) * np.array(stacked.epsilon))
-            totals, capped = add_up(recording, slipping, runs * len(settings), counts)
+            totals, capped = add_up(
+                recording, slipping(stacked, lapse), runs * len(settings), counts
+            )
             table = pd.DataFrame(settings).merge(
                 pd.DataFrame({"run": names, "agent": name, "presses": presses}), how="cross"
             )
@@ -146,8 +148,15 @@ def shortfall(table: pd.DataFrame, groups: list[str], column: str) -> pd.Series:
     return table.groupby(groups, sort=False)[column].transform("max") - table[column]
 
 
+def slipping(agent: Player, lapse: float) -> Player:
+    """The agent, but pressing a random key with the chance ``lapse``."""
+    if isinstance(agent, OwnAgent):
+        return replace(agent, lapse=lapse)
+    return replace(agent, epsilon=lapse + (1 - lapse) * np.array(agent.epsilon))
+
+
 def add_up(
-    recording: Recording, agent: AnyAgent, runs: Sequence[Ints], counts: Bools
+    recording: Recording, agent: Player, runs: Sequence[Ints], counts: Bools
 ) -> tuple[Floats, Bools]:
     """Each run's log likelihood over the rows that count, and whether its beliefs were capped."""
     totals, capped = np.zeros(len(runs)), np.zeros(len(runs), dtype=bool)

@@ -1,19 +1,22 @@
 """The one loop that every study runs. A simulation and a replay differ only in their world."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.arrays import Floats
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.meta import MetaDecision, MetaLearner
+from ctsl.engine.own import OwnAgent, OwnDecision, OwnLearner
 from ctsl.engine.task import Task
 
 AnyAgent: TypeAlias = Agent | MetaAgent
-AnyLearner: TypeAlias = Learner | MetaLearner
-AnyDecision: TypeAlias = Decision | MetaDecision
+AgentLike: TypeAlias = AnyAgent | Callable[..., Any]  #: an agent as the public functions take it
+Player: TypeAlias = AnyAgent | OwnAgent  #: and as the loop does
+AnyLearner: TypeAlias = Learner | MetaLearner | OwnLearner
+AnyDecision: TypeAlias = Decision | MetaDecision | OwnDecision
 Watcher: TypeAlias = Callable[[Situation, AnyDecision, Step], None]
 
 TICKS_PER_START = 4
@@ -29,11 +32,13 @@ class World(Protocol):
         """Press a key in each run of ``now``, and move on."""
 
 
-def new_learner(task: Task, agent: AnyAgent, runs: int) -> AnyLearner:
-    """The agent before its first step, in each of ``runs`` runs."""
+def new_learner(task: Task, agent: Player, runs: Sequence[Any]) -> AnyLearner:
+    """The agent before its first step, in each of the runs with these names."""
+    if isinstance(agent, OwnAgent):
+        return OwnLearner(task, agent, runs)
     if isinstance(agent, MetaAgent):
-        return MetaLearner(task, agent, runs)
-    return Learner(task, agent, agent.clustering, runs)
+        return MetaLearner(task, agent, len(runs))
+    return Learner(task, agent, agent.clustering, len(runs))
 
 
 def play(world: World, learner: AnyLearner, watch: Watcher | None = None) -> Iterator[Step]:

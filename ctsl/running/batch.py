@@ -8,7 +8,7 @@ import numpy as np
 from ctsl.engine.arrays import Bools, Ints, spread
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import MOVES
-from ctsl.engine.loop import AnyAgent, AnyDecision, AnyLearner, new_learner, play
+from ctsl.engine.loop import AnyDecision, AnyLearner, Player, new_learner, play
 from ctsl.engine.meta import MetaDecision, MetaLearner
 from ctsl.engine.task import Task
 from ctsl.engine.world import SimulatedWorld, ends_trial
@@ -23,7 +23,7 @@ class Batch:
     """A piece of work that any process can do on its own."""
 
     task: Task
-    agent: AnyAgent
+    agent: Player
     numbers: Ints  #: the runs' numbers, which with the seed fix their random streams
     seed: int
     max_steps: int
@@ -32,7 +32,7 @@ class Batch:
     def run(self, report: Callable[[float], object] | None = None) -> dict[str, Columns]:
         """The runs, trials and steps tables. ``report`` hears how many runs' worth is done."""
         world = SimulatedWorld(self.task, self.numbers, self.seed, self.max_steps)
-        log = Log(world, new_learner(self.task, self.agent, len(self.numbers)))
+        log = Log(world, new_learner(self.task, self.agent, self.numbers.tolist()))
         steps = play(world, log.learner, log.note_step if self.record_steps else None)
         for tick, step in enumerate(steps):
             log.note_trials(step)
@@ -93,7 +93,7 @@ class Log:
             "steps": self.clock,
             "trials": self.trial,
             "finished": self.world.finished,
-            "capped": np.any([belief.capped for belief in self.learner.beliefs], axis=0),
+            "capped": diagnostics.capped(self.learner, np.arange(len(self.trial))),
         }
 
     def trials(self) -> Columns:

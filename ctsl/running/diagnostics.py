@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ctsl.engine.arrays import Floats, Ints
+from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.events import Situation
 from ctsl.engine.grid import MOVES, NONE
 from ctsl.engine.learner import Decision, Learner
@@ -35,7 +35,8 @@ def beliefs(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Colum
     """What the agent believes. The clusters are bit sets until :func:`stack` names them."""
     if isinstance(decision, MetaDecision):
         return {"p_joint": decision.p_joint}
-    assert isinstance(learner, Learner)
+    if not (isinstance(learner, Learner) and isinstance(decision, Decision)):
+        return {}
     rewards, movement, runs = learner.reward_belief, learner.movement_belief, now.runs
     columns: Columns = {
         "reward_cluster": np.packbits(rewards.members(runs, decision.reward_cluster), axis=1),
@@ -49,10 +50,16 @@ def beliefs(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Colum
     return columns
 
 
+def capped(learner: AnyLearner, runs: Ints) -> Bools:
+    """Whether ``max_partitions`` has made each run drop partitions."""
+    each = [belief.capped[runs] for belief in learner.beliefs]
+    return np.any([np.zeros(len(runs), dtype=bool), *each], axis=0)
+
+
 def choice(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Columns:
     """How close the call between partitions was, and the values behind the choice."""
     close = [belief.leading(now.runs, NEAR_TIE).sum(axis=1) > 1 for belief in learner.beliefs]
-    columns = {"tied": np.any(close, axis=0).astype(int)}
+    columns = {"tied": np.any(close, axis=0).astype(int)} if close else {}
     if isinstance(learner, Learner) and isinstance(decision, Decision):
         keys = [f"key_{key}" for key in range(learner.task.keys)]
         actions = keys if learner.over_keys else MOVES[:NONE]

@@ -6,7 +6,8 @@ from itertools import accumulate, pairwise
 from ctsl.engine import checks
 from ctsl.engine.agents import MetaAgent
 from ctsl.engine.learner import count_models
-from ctsl.engine.loop import AnyAgent
+from ctsl.engine.loop import Player
+from ctsl.engine.own import OwnAgent
 from ctsl.engine.planning import MAX_SWEEPS_AT_ONCE
 from ctsl.engine.task import Task
 
@@ -14,6 +15,7 @@ MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000_000
 BATCH_RUNS = 600  # past this, NumPy's overhead per call no longer matters
 BATCH_BYTES = 1.5e9
+OWN_RUNS = 50  # in a batch of a reader's own agent
 
 
 def bell(n: int) -> int:
@@ -24,8 +26,10 @@ def bell(n: int) -> int:
     return row[-1]
 
 
-def bytes_per_run(task: Task, agent: AnyAgent) -> float:
+def bytes_per_run(task: Task, agent: Player) -> float:
     """An estimate of the memory that a run takes at worst, that is if pruning drops nothing."""
+    if isinstance(agent, OwnAgent):  # its own memory is unknown, so keep its batches small
+        return BATCH_BYTES / OWN_RUNS
     contexts, cells = len(task.contexts), task.grid.cells
     table = sum(4 * math.prod(model.shape) for model in count_models(task, agent))
     partitions = min(bell(min(contexts, 12)), agent.max_partitions)
@@ -40,7 +44,7 @@ def bytes_per_run(task: Task, agent: AnyAgent) -> float:
     return beliefs + planning + 200 * task.trials
 
 
-def batches(task: Task, agent: AnyAgent, runs: int) -> list[range]:
+def batches(task: Task, agent: Player, runs: int) -> list[range]:
     """Cut ``runs`` into batches of about equal size that fit in memory."""
     size = bytes_per_run(task, agent)
     if size > BATCH_BYTES:

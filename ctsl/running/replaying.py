@@ -6,21 +6,20 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ctsl.engine import checks
-from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.events import Situation, Step
-from ctsl.engine.loop import AnyAgent, AnyDecision, AnyLearner, new_learner, play
+from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, new_learner, play
 from ctsl.engine.task import Task
 from ctsl.running import diagnostics, limits
 from ctsl.running.diagnostics import Columns
 from ctsl.running.recording import RecordedWorld, Recording, read_steps
+from ctsl.running.simulation import player
 
 #: Called before the agent learns from a step, with the rows of the table that the step covers.
 RowWatcher: TypeAlias = Callable[[Ints, AnyLearner, Situation, AnyDecision, Step], None]
 
 
-def replay(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> pd.DataFrame:
+def replay(task: Task, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
     """The agent's probability for each key at each recorded step, as it learns from those steps.
 
     For an agent that samples partitions or actors, the probabilities average over its draws.
@@ -40,10 +39,10 @@ def replay(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> pd.DataFrame:
         probability (``p_key_0``, ...), the ``log_likelihood`` of the key pressed, and the value
         of each move (``q_up``, ...) or key (``q_key_0``, ...). It also has ``capped``, ``tied``
         (1 if partitions within 1e-6 of the best disagree on the cluster), and the diagnostics of
-        :attr:`Results.steps` other than ``actor``.
+        :attr:`Results.steps` other than ``actor``. A class of your own has no values or
+        diagnostics.
     """
-    checks.instance("agent", agent, Agent, MetaAgent)
-    recording = read_steps(task, steps)
+    one, recording = player("agent", agent), read_steps(task, steps)
     records: list[Columns] = []
 
     def watch(
@@ -54,10 +53,10 @@ def replay(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> pd.DataFrame:
             | {"log_likelihood": log_probability(decision.p_keys, step.key), "row": rows}
             | diagnostics.beliefs(learner, now, decision)
             | diagnostics.choice(learner, now, decision)
-            | {"capped": np.any([belief.capped[now.runs] for belief in learner.beliefs], axis=0)}
+            | {"capped": diagnostics.capped(learner, now.runs)}
         )
 
-    play_back(recording, agent, recording.rows, watch)
+    play_back(recording, one, recording.rows, watch)
     order = np.concatenate([record.pop("row") for record in records]).argsort()
     return pd.DataFrame(diagnostics.stack(task, records, order), index=recording.table.index)
 
@@ -67,16 +66,16 @@ def log_probability(p_keys: Floats, key: Ints) -> Floats:
     return np.log(np.maximum(p_keys[np.arange(len(key)), key], np.finfo(float).tiny))
 
 
-def play_back(
-    recording: Recording, agent: AnyAgent, runs: Sequence[Ints], watch: RowWatcher
-) -> None:
+def play_back(recording: Recording, agent: Player, runs: Sequence[Ints], watch: RowWatcher) -> None:
     """Replay ``runs``, each a list of the recording's rows, a batch at a time.
 
     ``watch`` sees them numbered as in their batch, and ``rows`` to tell them apart.
     """
+    run = recording.table.values("run")
     for some in limits.batches(recording.task, agent, len(runs)):
         world = RecordedWorld(recording, runs[some.start : some.stop])
-        learner = new_learner(recording.task, agent.for_runs(some, len(runs)), len(some))
+        names = [run[runs[i][0]] for i in some]
+        learner = new_learner(recording.task, agent.for_runs(some, len(runs)), names)
         _play_batch(world, learner, watch)
 
 

@@ -11,7 +11,8 @@ from tqdm import tqdm
 
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent, MetaAgent
-from ctsl.engine.loop import AnyAgent
+from ctsl.engine.loop import AgentLike, Player
+from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running import limits
 from ctsl.running.batch import Batch
@@ -21,7 +22,7 @@ from ctsl.running.results import GrowingTable, Results
 
 def simulate(
     task: Task,
-    agents: Mapping[str, AnyAgent] | AnyAgent,
+    agents: Mapping[str, AgentLike] | AgentLike,
     *,
     runs: int = 150,
     seed: int = 0,
@@ -37,7 +38,8 @@ def simulate(
 
     Args:
         task: A :class:`Task`.
-        agents: A dict from names to agents, or one agent.
+        agents: A dict from names to agents, or one agent. An agent is an :class:`Agent`, a
+            :class:`MetaAgent` or a class of your own, with ``policy`` and ``learn``.
         runs: How many runs each agent makes.
         seed: A whole number that fixes all chance.
         n_jobs: How many processes to use, or -1 for all cores. None leaves it to
@@ -73,14 +75,35 @@ def named(name: str, given: Any, *kinds: type) -> dict[Any, Any]:
     return {key: checks.instance(f"{name}[{key!r}]", value, *kinds) for key, value in given.items()}
 
 
-def named_agents(agents: Any) -> dict[str, AnyAgent]:
-    """``agents`` as a dict. One on its own is named after its kind."""
-    if isinstance(agents, Agent):
-        return {agents.clustering: agents}
-    if isinstance(agents, MetaAgent):
-        return {"meta" if agents.rule == "bayes" else "rl_meta": agents}
-    found = named("agents", agents, Agent, MetaAgent)
-    return {checks.text("each name in agents", name): agent for name, agent in found.items()}
+def named_agents(agents: Any) -> dict[str, Player]:
+    """``agents`` as a dict. One on its own is named after its kind, or its class."""
+    if not isinstance(agents, Mapping):
+        one = player("agents, unless it is a dict of them by name,", agents)
+        return {kind_of(agents): one}
+    if not agents:
+        raise checks.refusal("agents", "one agent, or a dict of them that is not empty", agents)
+    return {
+        checks.text("each name in agents", name): player(f"agents[{name!r}]", agent, name)
+        for name, agent in agents.items()
+    }
+
+
+def player(argument: str, agent: Any, name: str = "") -> Player:
+    """One of our agents as it is, or a reader's class ready for the loop."""
+    if isinstance(agent, Agent | MetaAgent):
+        return agent
+    if not callable(agent):
+        accepted = "an Agent, a MetaAgent or a class with policy and learn (the class itself)"
+        raise checks.refusal(argument, accepted, agent, TypeError)
+    return OwnAgent(agent, name or kind_of(agent))
+
+
+def kind_of(agent: Any) -> str:
+    if isinstance(agent, Agent):
+        return agent.clustering
+    if isinstance(agent, MetaAgent):
+        return "meta" if agent.rule == "bayes" else "rl_meta"
+    return getattr(getattr(agent, "func", agent), "__name__", "own")  # a partial has a func
 
 
 def run_batches(batches: list[Batch], n_jobs: int | None) -> Iterator[dict[str, Columns]]:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
-from ctsl.engine.loop import AnyAgent
+from ctsl.engine.loop import AgentLike, Player
+from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running import limits
 from ctsl.running.batch import Batch
@@ -20,7 +21,7 @@ from ctsl.running.simulation import named, named_agents, run_batches
 
 def sweep(
     tasks: Mapping[Any, Task] | Task,
-    agents: Mapping[str, AnyAgent] | AnyAgent,
+    agents: Mapping[str, AgentLike] | AgentLike,
     grid: Mapping[str, Sequence[Any]] | None = None,
     *,
     runs: int = 150,
@@ -39,7 +40,8 @@ def sweep(
         tasks: A dict from names to tasks, or one task.
         agents: A dict from names to agents, or one agent.
         grid: The values to try for each setting, as in ``{"alpha": [0.5, 1, 2]}``. A setting that
-            only meta-agents have, such as ``prior``, is ignored by the others.
+            only meta-agents have, such as ``prior``, is ignored by the others. A class of your
+            own gets, as keywords, the settings that it takes.
         table: Which table of :class:`Results` to return, "runs" or "trials".
 
     Returns:
@@ -74,11 +76,11 @@ def sweep(
     return front.join(results.frame())
 
 
-def checked_grid(grid: Any, agents: Mapping[str, AnyAgent]) -> dict[str, tuple[Any, ...]]:
+def checked_grid(grid: Any, agents: Mapping[str, Player]) -> dict[str, tuple[Any, ...]]:
     """A grid of settings that at least one of the agents has, each with a list of values."""
     if grid is not None and not isinstance(grid, Mapping):
         raise checks.refusal("grid", "a dict such as {'alpha': [0.5, 1, 2]}", grid)
-    known = dict.fromkeys(field.name for agent in agents.values() for field in fields(agent))
+    known = dict.fromkeys(name for agent in agents.values() for name in takes(agent, grid or {}))
     return {
         checks.choice("each name in grid", name, known): checks.items(
             f"grid[{name!r}]", values, "a list of one or more values"
@@ -87,14 +89,22 @@ def checked_grid(grid: Any, agents: Mapping[str, AnyAgent]) -> dict[str, tuple[A
     }
 
 
+def takes(agent: Player, grid: Mapping[str, Any]) -> list[str]:
+    """The names of the settings that a grid may vary in this agent."""
+    return agent.takes([*grid]) if isinstance(agent, OwnAgent) else [f.name for f in fields(agent)]
+
+
 def variants(
-    agent: AnyAgent, grid: Mapping[str, Sequence[Any]], runs: int
-) -> Iterator[tuple[AnyAgent, list[dict[str, Any]]]]:
+    agent: Player, grid: Mapping[str, Sequence[Any]], runs: int
+) -> Iterator[tuple[Player, list[dict[str, Any]]]]:
     """Cover the grid with few agents, each with the list of combinations that it stands for.
 
     Settings that may differ between runs are stacked in one agent, ``runs`` runs a combination.
     """
-    grid = {name: values for name, values in grid.items() if hasattr(agent, name)}
+    grid = {name: values for name, values in grid.items() if name in takes(agent, grid)}
+    if isinstance(agent, OwnAgent):
+        yield from ((agent.having(**each), [written(each)]) for each in combinations(grid))
+        return
     stacked = combinations({n: v for n, v in grid.items() if n in agent.PER_RUN})
     for shared in combinations({n: v for n, v in grid.items() if n not in agent.PER_RUN}):
         each = [replace(agent, **shared, **own).for_runs(range(runs), runs) for own in stacked]
@@ -102,8 +112,11 @@ def variants(
             name: np.concatenate([np.broadcast_to(getattr(one, name), runs) for one in each])
             for name in agent.PER_RUN
         }
-        written = {name: "None" if value is None else value for name, value in shared.items()}
-        yield replace(each[0], **per_run), [written | own for own in stacked]
+        yield replace(each[0], **per_run), [written(shared) | own for own in stacked]
+
+
+def written(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: "None" if value is None else value for name, value in settings.items()}
 
 
 def combinations(grid: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:

@@ -1,0 +1,77 @@
+"""The tasks as Gymnasium environments. This needs the extra ``gym``: ``pip install ".[gym]"``."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from ctsl.engine import checks
+from ctsl.engine.grid import MOVES, NONE
+from ctsl.engine.task import Task
+from ctsl.engine.world import SimulatedWorld
+from ctsl.running.limits import step_limit
+
+__all__ = ["TaskEnv"]
+
+
+class TaskEnv(gymnasium.Env):
+    """A task for any reinforcement-learning library. An episode is a run, and an action a key.
+
+    An observation is a dict of the ``context`` (its place in ``task.contexts``), the ``cell``,
+    the last key's ``move`` (0 to 4: up, down, left, right, none) and whether a trial is
+    ``starting``. Labelled goals add ``doors``, each label's x and y in turn. A step that ends a
+    trial observes the next one's start, so ``info["next_cell"]`` says where the step ended.
+
+    After ``reset(seed=s)`` the episodes have the trials of runs 0, 1, ... of
+    ``simulate(task, ..., seed=s)``. An episode is truncated after ``max_steps``, as a run is there.
+    """
+
+    def __init__(self, task: Task, *, max_steps: int | None = None) -> None:
+        self.task = checks.instance("task", task, Task)
+        self.max_steps = step_limit(task, max_steps)
+        self.action_space = spaces.Discrete(task.keys)
+        parts: dict[str, spaces.Space] = {
+            "context": spaces.Discrete(len(task.contexts)),
+            "cell": spaces.MultiDiscrete(list(task.size)),
+            "move": spaces.Discrete(len(MOVES)),
+            "starting": spaces.Discrete(2),
+        }
+        if task.labels:
+            parts["doors"] = spaces.MultiDiscrete(list(task.size) * len(task.labels))
+        self.observation_space, self._parts = spaces.Dict(parts), list(parts)
+        self._run, self._going = -1, False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        super().reset(seed=seed)
+        self._run = self._run + 1 if seed is None else 0
+        number = np.array([self._run])
+        self._world = SimulatedWorld(self.task, number, abs(self.np_random_seed), self.max_steps)
+        self._now, self._going = self._world.situation(), True
+        return self._observe(NONE), {}
+
+    def step(self, action: Any) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
+        if not self._going:
+            raise gymnasium.error.ResetNeeded("no run is going on: call reset first")
+        key = checks.whole("action", np.asarray(action).item(), 0, self.task.keys - 1)
+        step = self._world.respond(self._now, np.eye(self.task.keys)[[key]])
+        now, finished = self._world.situation(), bool(self._world.finished[0])
+        self._going = bool(now.runs.size)
+        last = self._now._replace(cell=step.next_cell, starting=np.array([False]))
+        self._now = now if self._going else last
+        info = {"next_cell": tuple(self.task.grid.xy[step.next_cell[0]].tolist())}
+        truncated = not (self._going or finished)
+        return self._observe(step.move[0]), float(step.reward[0]), finished, truncated, info
+
+    def _observe(self, move: int) -> dict[str, Any]:
+        now, xy = self._now, self.task.grid.xy
+        seen = {
+            "context": int(now.context[0]),
+            "cell": xy[now.cell[0]].copy(),
+            "move": int(move),
+            "starting": int(now.starting[0]),
+            "doors": xy[now.doors[0]].ravel(),
+        }
+        return {name: seen[name] for name in self._parts}
