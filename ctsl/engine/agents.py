@@ -26,8 +26,9 @@ def per_run(name: str, value: Any, low: float, high: float, ends: str = "[]") ->
 class Settings:
     """The keyword arguments that :class:`Agent` and :class:`MetaAgent` share.
 
-    The defaults follow the paper's text. ``alpha``, ``beta`` and ``epsilon`` may each be a list
-    with one value per run. Make a variant with ``dataclasses.replace(agent, alpha=2.0)``.
+    The defaults follow the paper's text, except for ``key_rule``. ``alpha``, ``beta`` and
+    ``epsilon`` may each be a list with one value per run. Make a variant with
+    ``dataclasses.replace(agent, alpha=2.0)``.
 
     Args:
         alpha: The readiness to start a new cluster (Eq 5). Above 0.
@@ -35,6 +36,9 @@ class Settings:
         beta: How surely the best move is chosen (Eq 10). At 0 all moves are equally likely.
         epsilon: The chance of pressing a key at random. It is also the lapse rate in a fit.
         softmax_passes: How many times Eq 10 is applied. The authors' program applies it twice.
+        key_rule: Which estimate turns moves into keys in Eq 11. The authors' "program" uses
+            Pr(key | move). The "printed" text uses Pr(move | key), which we then rescale to sum
+            to 1 over the keys. Learning transitions needs no Eq 11, and ignores this.
         tolerance: None plans exactly. With a number, planning sweeps the grid in place, from
             zero, until no value changes by that much; this gets slow as gamma nears 1.
         learns: "mapping" learns which move each key makes. "transitions" learns where each key
@@ -59,6 +63,7 @@ class Settings:
     beta: PerRun = 5.0
     epsilon: PerRun = 0.0
     softmax_passes: int = 1
+    key_rule: Literal["program", "printed"] = "program"
     tolerance: float | None = None
     learns: str = "mapping"
     inference: Literal["best", "sample", "average"] = "best"
@@ -72,6 +77,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         checks.choice("learns", self.learns, MOVEMENT_MODELS)
+        checks.choice("key_rule", self.key_rule, ("program", "printed"))
         checks.choice("inference", self.inference, ("best", "sample", "average"))
         checks.choice("likelihood", self.likelihood, ("plug-in", "marginal"))
         checks.flag("separate_draws", self.separate_draws)

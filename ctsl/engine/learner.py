@@ -3,15 +3,21 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from ctsl.engine.agents import Settings
 from ctsl.engine.arrays import Bools, Floats, Ints, draw
 from ctsl.engine.belief import Belief
 from ctsl.engine.bellman import Problem
+from ctsl.engine.choice import action_probabilities, action_values, key_probabilities
 from ctsl.engine.events import DICE, Situation, Step
-from ctsl.engine.grid import NONE
-from ctsl.engine.models import MOVEMENT_MODELS, CellRewards, CountModel, DoorRewards, Transitions
+from ctsl.engine.models import (
+    MOVEMENT_MODELS,
+    CellRewards,
+    CountModel,
+    DoorRewards,
+    PrintedMapping,
+    Transitions,
+)
 from ctsl.engine.planning import plan
 from ctsl.engine.task import Task
 
@@ -33,7 +39,9 @@ class Decision(NamedTuple):
 def count_models(task: Task, agent: Settings) -> tuple[CellRewards | DoorRewards, CountModel]:
     """The reward model that the task calls for, and the agent's movement model."""
     rewards = (DoorRewards if task.labels else CellRewards)(task, agent.reward_pseudocount)
-    return rewards, MOVEMENT_MODELS[agent.learns](task, agent.movement_pseudocount)
+    printed = agent.learns == "mapping" and agent.key_rule == "printed"
+    movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
+    return rewards, movement(task, agent.movement_pseudocount)
 
 
 def average(values: Floats, owner: Ints, weight: Floats) -> Floats:
@@ -62,7 +70,7 @@ class Learner:
             self.beliefs = [Belief(both, agent, runs, merge=clustering == "joint")]
         self.reward_belief, self.movement_belief = self.beliefs[0], self.beliefs[-1]
         self.one_draw = len(self.beliefs) == 1 and not agent.separate_draws
-        self.beta = np.broadcast_to(agent.beta, runs)[:, None]
+        self.beta = np.broadcast_to(agent.beta, runs)
         self.epsilon = np.broadcast_to(agent.epsilon, runs)[:, None]
         # The last plan of each run, and the payoffs and doors that it was made for.
         self.worth = np.zeros((runs, task.grid.cells))
@@ -123,8 +131,8 @@ class Learner:
     def _act_on_every_draw(self, now: Situation, mean_movement: Floats) -> tuple[Floats, Floats]:
         """The policy of an agent that samples, averaged over all that it might have drawn."""
         owner, first, weight = plausible(self.reward_belief.posterior(now.runs))
-        # Eq 11 is linear in the mapping, so a separate draw of it averages to its mean.
-        linear = not self.one_draw and not self.over_keys
+        # The program's Eq 11 is linear in the mapping, so a separate draw averages to its mean.
+        linear = not self.one_draw and not self.over_keys and self.agent.key_rule == "program"
         second = first
         if not (self.one_draw or linear):
             pairs = weight[:, None] * self.movement_belief.posterior(now.runs)[owner]
@@ -150,14 +158,11 @@ class Learner:
         each = np.arange(len(now.runs))
         worth = self._plan(now, rewards, movement if self.over_keys else None)
         ahead = worth[each[:, None], self.task.grid.successors.T[now.cell]]
-        q = ahead[:, :NONE]  # Eq 9
-        if self.over_keys:
-            q = np.einsum("rko,ro->rk", movement[each, now.cell], ahead)
-        p = np.asfortranarray(q)  # sums over a short axis are quicker when it is the outer one
+        p = q = action_values(ahead, movement[each, now.cell] if self.over_keys else None)
         for _ in range(self.agent.softmax_passes):
-            p = softmax(self.beta[now.runs] * p, axis=1)  # Eq 10
+            p = action_probabilities(p, self.beta[now.runs])
         if not self.over_keys:
-            p = np.einsum("rm,rmk->rk", p, movement)  # Eq 11
+            p = key_probabilities(p, movement, rescale=self.agent.key_rule == "printed")
         epsilon = self.epsilon[now.runs]
         return (1 - epsilon) * p + epsilon / self.task.keys, q
 

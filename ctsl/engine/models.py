@@ -173,6 +173,15 @@ class Mapping(CountModel):
         return np.asarray(total(moved * np.log(moved + self.c)) - total(moved) * denominator)
 
 
+class PrintedMapping(Mapping):
+    """The same counts, with the estimate that the paper's text puts into Eq 11."""
+
+    def estimate(self, counts: Ints) -> Floats:
+        """Pr(move | key), shape (n, moves, keys). A key known to do otherwise gets almost 0."""
+        presses = counts[..., :NONE].swapaxes(1, 2) + self.c
+        return presses / (total(counts) + NONE * self.c)[:, None]
+
+
 class Transitions(CountModel):
     """Full transition learning (S1 Fig): per cell and key, where the agent ended up.
 

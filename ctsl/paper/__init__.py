@@ -1,4 +1,4 @@
-"""The paper's studies, its printed numbers and its claims. Only this layer knows the readings."""
+"""The paper's studies, ready to simulate. Only this layer knows the readings."""
 
 from ctsl.paper.studies import Study, study
 

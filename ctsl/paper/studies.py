@@ -4,7 +4,13 @@ A *reading* is only a set of values for ordinary agent settings:
 
 - ``published``: what the authors' program did in 2018. It gives the printed numbers.
 - ``corrected``: their program since its corrigendum of May 2020. Only the meta-agents differ.
-- ``text``: the printed equations and values where the paper gives them, or else the program's.
+- ``text``: the values that the paper states, in place of the program's. Eq 10 is applied once,
+  the flat agent has the others' gamma and beta, the pruning ratio is 10, planning is exact, and
+  a meta-agent draws its actor on each trial and updates both its agents.
+
+``text`` is not the paper to the letter. It follows the program wherever the paper is silent, and
+also in Eq 11, where the program uses Pr(key | move) and the paper Pr(move | key). For that too,
+give the agents ``key_rule="printed"``. The rooms and S1 Fig are the same in every reading.
 """
 
 from dataclasses import dataclass
@@ -25,7 +31,7 @@ PAIRS = {
     "sim2": [p for p in [((0, 0), M0), ((0, 5), M1), ((5, 0), M2), ((5, 5), M3)] for _ in range(2)],
 }
 
-# Each of these lists only what differs from the agents' defaults, which follow the text.
+# Each of these lists only what differs from the agents' defaults, which are those of ``text``.
 PROGRAM: dict[str, Any] = {"softmax_passes": 2, "tolerance": 0.01, "prune_ratio": 1000}
 PROGRAM_FLAT: dict[str, Any] = {"gamma": 0.8, "beta": 100}
 ARBITRATION: dict[str, dict[str, Any]] = {
@@ -70,7 +76,8 @@ def study(
         name: "sim1" or "sim2" (Figs 2, 3), "rooms" (Fig 4), "sim1_meta" or "sim2_meta" (Fig 6),
             or "sim1_full" or "sim2_full" (S1 Fig).
         reading: "published" for the authors' program of 2018, "corrected" for it after their
-            corrigendum, or "text" for the paper's equations and stated values.
+            corrigendum, or "text" for the values that the paper states. All three use the
+            program's Eq 11; the printed one is the agents' setting ``key_rule="printed"``.
         rooms: For "rooms", how many there are: a multiple of 3. The default is 6.
         size: For "rooms", the side of each room. The default is 6.
     """

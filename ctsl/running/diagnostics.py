@@ -46,7 +46,10 @@ def beliefs(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Colum
         "kl_reward": kl_reward(learner.task, now, decision.rewards),
     }
     if not learner.over_keys:
-        columns["kl_mapping"] = kl_mapping(learner.task, now, decision.movement)
+        mapping = decision.movement
+        if learner.agent.key_rule == "printed":  # Bayes' rule turns Pr(move | key) round
+            mapping = mapping / mapping.sum(axis=2, keepdims=True)
+        columns["kl_mapping"] = kl_mapping(learner.task, now, mapping)
     return columns
 
 

@@ -35,6 +35,14 @@ def test_the_papers_studies(name, reading, agent, max_steps):
     assert_same_policies(study.task, study.agents[agent], max_steps=max_steps, count=1)
 
 
+@pytest.mark.parametrize("inference", ["best", "sample", "average"])
+def test_the_printed_eq_11(inference):
+    contexts = [Context(0, (0, 0), "UDLR."), Context(1, (0, 0), "LR.UD")]
+    task = Task(contexts, size=(2, 2), schedule=[0, 0, 1, 0, 1])
+    agent = Agent("independent", key_rule="printed", inference=inference, movement_pseudocount=0.3)
+    assert_same_policies(task, agent, max_steps=30)
+
+
 @st.composite
 def tasks(draw):
     kind = draw(st.sampled_from(["hidden", "hidden", "doors", "rooms", "scattered"]))
@@ -71,6 +79,7 @@ SHARED = {
     "beta": st.sampled_from([5.0, 0.0, 1.5, 30.0]),
     "epsilon": st.sampled_from([0.0, 0.1]),
     "softmax_passes": st.integers(1, 2),
+    "key_rule": st.sampled_from(["program", "printed"]),
     "tolerance": st.sampled_from([None, 0.013, 0.0007]),
     "learns": st.sampled_from(["mapping", "transitions"]),
     "inference": st.sampled_from(["best", "sample", "average"]),

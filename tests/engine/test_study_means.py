@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ctsl import paper, simulate
+from ctsl import Agent, paper, simulate
 
 TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv").dropna(subset="sd")
 
@@ -44,3 +44,13 @@ def test_the_rooms_and_the_meta_agents(name, reading, agent, targets):
 def test_full_transition_learning(name, reading, agent, targets):
     """Few runs, as they are slow. The chapter checks both simulations at the paper's 150."""
     assert_agrees(name, reading, agent, targets, 20, [0])
+
+
+@pytest.mark.parametrize(
+    ("clustering", "mean"), [("flat", 249.4), ("independent", 187.9), ("joint", 245.4)]
+)
+def test_the_printed_eq_11(clustering, mean):
+    """Against the means of 450 other runs of Simulation 1. The program's Eq 11 takes longer."""
+    agent, task = Agent(clustering, key_rule="printed"), paper.study("sim1").task
+    steps = simulate(task, agent, runs=100, seed=1, record_steps=False).runs["steps"]
+    assert steps.mean() == pytest.approx(mean, abs=3 * steps.std() * np.sqrt(1 / 100 + 1 / 450))

@@ -40,7 +40,8 @@ class Agent:
     def __init__(self, task, agent, clustering, rng=None):
         self.task, self.agent, self.rng = task, agent, rng
         rewards = models.DoorRewards if task.labels else models.CellRewards
-        movement = models.Mapping if agent.learns == "mapping" else models.Transitions
+        mapping = models.PrintedMapping if agent.key_rule == "printed" else models.Mapping
+        movement = mapping if agent.learns == "mapping" else models.Transitions
         self.rewards = rewards(task, agent.reward_pseudocount)
         self.movement = movement(task, agent.movement_pseudocount)
         if clustering == "independent":
@@ -102,7 +103,7 @@ class Agent:
             p = softmax(p, agent.beta)
         if agent.learns == "mapping":
             p = [sum(p[i] * movement[move, key] for i, move in enumerate(MOVES)) for key in keys]
-        return (1 - agent.epsilon) * np.array(p) + agent.epsilon / len(keys)
+        return (1 - agent.epsilon) * np.array(p) / sum(p) + agent.epsilon / len(keys)
 
 
 class MetaAgent:

@@ -106,6 +106,17 @@ class Mapping(Model):
         return polya(counts, lambda _: self.c, 5 * self.c)
 
 
+class PrintedMapping(Mapping):
+    def estimate(self, counts):
+        """Pr(move | key), by (move, key)."""
+        presses = row_totals(counts)
+        return {
+            (move, key): (counts[key, move] + self.c) / (presses[key] + 4 * self.c)
+            for move in MOVES
+            for key in range(self.task.keys)
+        }
+
+
 class Transitions(Model):
     def event(self, step):
         return (step.cell, step.key), step.next_cell
