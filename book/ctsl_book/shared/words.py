@@ -7,3 +7,13 @@ def listed(values: Iterable[object], last: str = "and") -> str:
     """Values as prose lists them: "0.5, 1 and 2". No values give an empty text."""
     *others, final = [f"{v:g}" if isinstance(v, float) else str(v) for v in values] or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def chance(probability: float, digits: int = 2) -> str:
+    """A probability that is never 0 or 1, and is not rounded to either: "0.14", "<0.01"."""
+    least = 10.0**-digits
+    if probability < least / 2:
+        return f"<{least:.{digits}f}"
+    if probability >= 1 - least / 2:
+        return f">{1 - least:.{digits}f}"
+    return f"{probability:.{digits}f}"
