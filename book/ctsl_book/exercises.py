@@ -3,10 +3,15 @@
 The check called "sim1.first_visit" is the function ``first_visit`` in ``sim1/checks.py``,
 which lists it in ``__all__``. It takes the answer, raises `Wrong` to say what is wrong with it
 (`require` and `close` do so), and may return a sentence to show when the answer is right.
+
+This file and the checks also run in the browser, which has NumPy and the standard library alone.
 """
 
 import importlib
+import linecache
 import reprlib
+import sys
+import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from html import escape
@@ -56,13 +61,19 @@ class Feedback:
 def check(name: str, answer: Any) -> Feedback:
     """Check your answer to the exercise ``name``, and say what is wrong with it, if anything."""
     judge = _find(name)
+    blank = Feedback(name, "not attempted", "Replace each ... and run the cell again.")
+    is_function = callable(answer) and not isinstance(answer, type)
     try:
-        remark = judge(_guarded(answer) if callable(answer) else _filled(answer))
+        remark = judge(_guarded(answer) if is_function else filled(answer))
     except _Blank:
-        return Feedback(name, "not attempted", "Replace each ... and run the cell again.")
+        return blank
     except Wrong as wrong:
         return Feedback(name, "failed", str(wrong))
     except Exception as error:  # an answer of the wrong type can break a check in any way
+        if _met_a_stub(error):
+            return blank
+        if isinstance(answer, type) and (where := _where(error, answer)):
+            return Feedback(name, "failed", f"Your class raised {_told(error)}{where}")
         message = f"The answer is not in the form that the exercise asks for ({_told(error)})."
         return Feedback(name, "failed", message)
     return Feedback(name, "passed", remark or "")
@@ -78,6 +89,33 @@ def function(answer: Any) -> Callable[..., Any]:
     """The answer, which must be a function."""
     require(callable(answer), "Pass the function itself, without calling it.")
     return answer
+
+
+def unaided(answer: Any) -> Callable[..., Any]:
+    """The answer, which must be a function that does not hand its work to ctsl or SciPy."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        modules, before = set(), sys.getprofile()
+        sys.setprofile(lambda frame, *_: modules.add(frame.f_globals.get("__name__", "")))
+        try:
+            value = function(answer)(*args, **kwargs)
+        finally:
+            sys.setprofile(before)
+        helped = any(module.partition(".")[0] in ("ctsl", "scipy") for module in modules)
+        require(not helped, "That calls a library to do the work. Write it with NumPy alone.")
+        return value
+
+    return call
+
+
+def filled(value: Any) -> Any:
+    """The value, unless it is still a stub. A check calls this on what a class's methods give."""
+    parts = list(value.values()) if isinstance(value, dict) else value
+    if value is None or value is ...:
+        raise _Blank
+    if isinstance(parts, list | tuple) and any(part is ... for part in parts):
+        raise _Blank
+    return value
 
 
 def close(
@@ -126,28 +164,34 @@ def _find(name: str) -> Callable[[Any], str | None]:
     return getattr(module, exercise)
 
 
-def _filled(value: Any) -> Any:
-    parts = list(value.values()) if isinstance(value, dict) else value
-    if value is None or value is ...:
-        raise _Blank
-    if isinstance(parts, list | tuple) and any(part is ... for part in parts):
-        raise _Blank
-    return value
-
-
 def _guarded(answer: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
         try:
             value = answer(*args, **kwargs)
         except Exception as error:
-            if "ellipsis" in str(error).lower():  # it computed with a `...` that is still there
+            if _met_a_stub(error):
                 raise _Blank from None
-            raise Wrong(f"Your function raised {_told(error)}") from None
+            raise Wrong(f"Your function raised {_told(error)}{_where(error, answer)}") from None
         require(value is not None, "Your function gives None. Does it end with `return`?")
-        return _filled(value)
+        return filled(value)
 
     return call
 
 
 def _told(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
+
+
+def _met_a_stub(error: Exception) -> bool:
+    """Whether the code computed with a `...` that is still there."""
+    return "ellipsis" in str(error).lower()
+
+
+def _where(error: Exception, answer: Any) -> str:
+    """The last line of the reader's own that ran before the error, if there was one."""
+    lines = [
+        linecache.getline(frame.f_code.co_filename, number).strip()
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") == getattr(answer, "__module__", "")
+    ]
+    return f", in the line `{lines[-1]}`" if lines and lines[-1] else ""

@@ -1,9 +1,13 @@
 """`check` answers every kind of answer with feedback, never with an exception."""
 
+import sys
+
 import numpy as np
 import pytest
+from scipy.special import softmax
 
-from ctsl_book.exercises import Wrong, check, close
+from ctsl import Agent
+from ctsl_book.exercises import Wrong, check, close, unaided
 
 NAME = "entropy.first_win"
 
@@ -53,3 +57,19 @@ def test_close_compares_arrays_with_a_tolerance_for_each_entry():
         close([1, 2.05], [1, 2], tolerance=[0.1, 0])
     with pytest.raises(Wrong, match="Reversed"):
         close([2, 1], [1, 2], mistakes={"Reversed.": [2, 1]})
+
+
+def test_an_error_quotes_the_line_of_the_answer():
+    def answer(a):
+        return np.zeros(2).reshape(3)
+
+    assert check(NAME, answer).message.endswith("in the line `return np.zeros(2).reshape(3)`")
+
+
+def test_an_unaided_answer_may_use_numpy_but_no_other_library():
+    before = sys.getprofile()
+    assert unaided(lambda q: np.mean(q))([1, 3]) == 2
+    for helped in (softmax, lambda q: softmax(q), lambda q: Agent("flat")):
+        with pytest.raises(Wrong, match="calls a library"):
+            unaided(helped)([1, 3])
+    assert sys.getprofile() is before
