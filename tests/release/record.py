@@ -1,0 +1,58 @@
+"""Record what a release gave its users, as the archive that the tests beside this file read.
+
+Run it with the release's own Python, in its checkout, after `make book` and
+`make course PROFILE=quick`: `python path/to/record.py path/to/0.1.zip`.
+"""
+
+import inspect
+import json
+import pickle
+import pkgutil
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZIP_LZMA, ZipFile
+
+from ctsl import Block, Context, Task, paper, simulate
+from ctsl.analysis.scoring import log_likelihood
+
+
+def arguments(name):
+    """A public callable's parameters, as (name, kind, default)."""
+    found = inspect.signature(pkgutil.resolve_name(name)).parameters.values()
+    return [[p.name, p.kind.name, repr(p.default)] for p in found]
+
+
+def studies():
+    """Tasks, agents and their results: one of each kind, at a small size."""
+    names = ("sim1", "sim2", "sim1_meta", "sim1_full")
+    chosen = [paper.study(name) for name in names] + [paper.study("rooms", rooms=3, size=4)]
+    chosen += [paper.study("sim1_meta", reading) for reading in ("corrected", "text")]
+    contexts = [Context("x", "A", "UDLR."), Context("y", "B", ".RLDU")]
+    moving = Task(contexts, labels=["A", "B"], schedule=[Block({"x": 3, "y": 2}, phase="test")])
+    chosen.append(replace(chosen[-1], task=moving))
+    options = {"runs": 2, "seed": 5, "max_steps": 300}
+    return [(s.task, s.agents, options, simulate(s.task, s.agents, **options)) for s in chosen]
+
+
+def record(archive):
+    api = re.findall(r"auto\w+:: ([\w.]+)", Path("book/reference/api.md").read_text())
+    archive.writestr("api.json", json.dumps({name: arguments(name) for name in api}))
+    archive.writestr("studies.pickle", pickle.dumps(saved := studies()))
+    task, agents, _, results = saved[0]
+    steps = results.steps.query("agent == 'joint'")
+    archive.writestr("steps.csv", steps.to_csv(index=False))
+    scores = log_likelihood(task, agents, steps, {"alpha": [0.5, 2]}, lapse=0.05)
+    archive.writestr("scores.csv", scores.to_csv(index=False))
+    for file in ("_toc.yml", "book/reference/package.md"):
+        archive.write(file, Path(file).name)
+    for file in Path("_build/course/instructor").rglob("*.ipynb"):
+        archive.write(file, f"notebooks/{file.name}")
+    verdicts = "_build/html/_sources/book/replication/verdicts.ipynb"
+    archive.write(verdicts, "notebooks/verdicts.ipynb")
+
+
+if __name__ == "__main__":
+    with ZipFile(sys.argv[1], "w", ZIP_LZMA) as file:
+        record(file)
