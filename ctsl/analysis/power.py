@@ -65,7 +65,8 @@ def rejected(noncentrality: Floats, df: Ints, level: float) -> Floats:
     """The power for a known effect. The square of t has a noncentral F distribution."""
     critical = special.stdtrit(df, level / 2) ** 2
     missed = special.ncfdtr(1, df, np.minimum(noncentrality, CERTAIN**2), critical)
-    return np.asarray(np.maximum(1 - missed, level))
+    # SciPy gives NaN for some chances of a miss that are too small for it, all below 1e-170.
+    return np.asarray(np.maximum(1 - np.nan_to_num(missed), level))
 
 
 def sample(name: str, values: Iterable[float]) -> Floats:

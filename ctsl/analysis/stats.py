@@ -5,6 +5,7 @@ test of a `difference` is Welch's t test, or the paired t test.
 """
 
 import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from ctsl.engine import checks
+from ctsl.running.tables import aligned
 
 __all__ = ["Estimate", "difference", "mean", "sd"]
 
@@ -23,6 +25,7 @@ class Estimate:
     """A ``value`` with its standard error, ``se``, and degrees of freedom, ``df``.
 
     ``f"{estimate:.1f}"`` gives the value and its 95% interval, as ``205.2 [201.9, 208.5]``.
+    It takes more decimals if an end of the interval would otherwise pass for zero.
     """
 
     value: float
@@ -50,7 +53,20 @@ class Estimate:
     def __format__(self, spec: str) -> str:
         spec = spec or ".3g"
         low, high = self.interval
+        for places in range(13):
+            if all(abs(x) < 1e-12 or re.search("[1-9]", format(x, spec)) for x in (low, high)):
+                break
+            spec = re.sub(r"(\.\d+)?(?=[fF%]$)", f".{places}", spec, count=1)
         return f"{self.value:{spec}} [{low:{spec}}, {high:{spec}}]"
+
+
+class Spread(Estimate):
+    """An estimate of something that cannot be negative."""
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = super().interval
+        return max(low, 0.0), high
 
 
 def mean(sample: ArrayLike) -> Estimate:
@@ -60,19 +76,27 @@ def mean(sample: ArrayLike) -> Estimate:
 
 
 def sd(sample: ArrayLike) -> Estimate:
-    """The standard deviation. Its error uses the fourth moment, so long tails widen it."""
+    """The standard deviation. Its error uses the fourth moment, so long tails widen it.
+
+    Its interval stops at zero. It is a large-sample one, and too narrow for a handful of numbers.
+    """
     x = _sample("sample", sample)
     n, variance = x.size, float(x.var(ddof=1))
     if variance == 0:
         return Estimate(0.0, 0.0, n - 1)
     spread = (np.mean((x - x.mean()) ** 4) - variance**2 * (n - 3) / (n - 1)) / n
-    return Estimate(math.sqrt(variance), math.sqrt(spread / (4 * variance)), n - 1)
+    return Spread(math.sqrt(variance), math.sqrt(spread / (4 * variance)), n - 1)
 
 
 def difference(a: ArrayLike, b: ArrayLike, *, paired: bool = False) -> Estimate:
-    """The mean of ``a`` minus the mean of ``b``: Welch's comparison, or run by run if paired."""
-    x, y = _sample("a", a), _sample("b", b)
+    """The mean of ``a`` minus the mean of ``b``: Welch's comparison, or run by run if paired.
+
+    Two Series are paired by their index. If their labels differ, it is by position, with a warning.
+    """
     if checks.flag("paired", paired):
+        b = aligned(b, a, ("b", "a"))
+    x, y = _sample("a", a), _sample("b", b)
+    if paired:
         if x.size != y.size:
             raise checks.refusal("b", f"as long as a ({x.size}) to be paired with it", y.size)
         return mean(x - y)

@@ -2,7 +2,7 @@
 
 A symbol is any hashable value, and a string is a sequence of its characters. A list of lists, or
 a 2-D array, is a batch of sequences, which may differ in length. A tuple inside a sequence is one
-symbol, such as a goal cell.
+symbol, such as a goal cell. Two Series are paired by their index.
 """
 
 from collections.abc import Callable, Hashable
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
+from ctsl.running.tables import aligned
 
 Symbols = tuple[Hashable, ...]
 ACCEPTED = "a sequence of one or more hashable symbols (not NaN), or a list of such lists"
@@ -32,7 +33,7 @@ def each(
     second, second_is_batch = (
         ([(0,) * len(row) for row in first], first_is_batch)
         if given is None
-        else _read(names[1], given)
+        else _read(names[1], aligned(given, symbols, names[::-1]))
     )
     first = first if first_is_batch else first * len(second)
     second = second if second_is_batch else second * len(first)

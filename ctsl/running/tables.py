@@ -1,6 +1,9 @@
 """Read the DataFrames that people make from spreadsheets, and say exactly what is wrong."""
 
+import inspect
 import re
+import traceback
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -26,6 +29,27 @@ def tidy(value: object) -> str | int | None:
     text = " ".join(str(value).split())
     whole = re.fullmatch(r"([+-]?\d{1,18})(\.0*)?", text)
     return int(whole[1]) if whole else text or None
+
+
+def warn(message: str) -> None:
+    """Warn of input that is suspect but readable, at the line that called ctsl."""
+    modules = (f.f_globals.get("__name__") for f, _ in traceback.walk_stack(inspect.currentframe()))
+    level = next(i for i, name in enumerate(modules, 1) if not str(name).startswith("ctsl."))
+    warnings.warn(message, stacklevel=level)
+
+
+def aligned(values: Any, to: Any, names: tuple[str, str]) -> Any:
+    """``values`` in the order of ``to``, if both are Series with the same labels."""
+    if not (isinstance(values, pd.Series) and isinstance(to, pd.Series)) or len(values) != len(to):
+        return values
+    if to.index.is_unique and to.index.isin(values.index).all():
+        return values.loc[to.index]
+    if not values.index.equals(to.index):
+        warn(
+            f"{names[0]} and {names[1]} have different indexes, so they are paired by position; "
+            "index both by what pairs them, such as the run, or pass arrays if the order is right"
+        )
+    return values
 
 
 class Table:

@@ -70,3 +70,12 @@ def test_the_figure_draws_each_curve_in_order_of_size():
     for bad in (curve, {}, {"mine": curve.power}):
         with pytest.raises(ValueError, match="curves must be a dict"):
             power_curves(bad)
+
+
+@pytest.mark.parametrize("level", [1e-6, 0.05, 0.9])
+@pytest.mark.parametrize("effect", [0.3, 2.4, 5, 30])
+def test_power_rises_to_one_without_a_gap(effect, level):
+    sizes = [*range(2, 600), *range(600, 30_000, 97)]
+    curve = power_curve(with_effect(effect), sizes, level=level)[["power", "low", "high"]]
+    assert (np.diff(curve, axis=0) > -1e-9).all()
+    assert np.allclose(curve.iloc[-1], 1)

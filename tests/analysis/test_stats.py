@@ -1,10 +1,12 @@
 """Estimates and tests, against SciPy's."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.stats
 
 from ctsl.analysis import stats
+from ctsl.analysis.information import mutual_information
 from ctsl.analysis.stats import Estimate
 
 A, B = np.random.default_rng(0).normal([[10], [11]], [[1], [3]], (2, 30))
@@ -57,3 +59,36 @@ def test_bad_samples_are_refused(bad):
 def test_paired_samples_must_be_equally_long():
     with pytest.raises(ValueError, match="b must be as long as a"):
         stats.difference([1, 2], [1, 2, 3], paired=True)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "spec", "text"),
+    [
+        (-0.16, 7.66, "+.0f", "+3.8 [-0.2, +7.7]"),
+        (-0.16, 7.66, "+z.0f", "+3.8 [-0.2, +7.7]"),
+        (0.16, 7.66, "z.0f", "3.9 [0.2, 7.7]"),
+        (-2, -0.004, "z.1f", "-1.002 [-2.000, -0.004]"),
+        (-0.002, 0.1, ".0%", "4.9% [-0.2%, 10.0%]"),
+        (-5.1, 5, "z.0f", "0 [-5, 5]"),
+        (0, 0, ".1f", "0.0 [0.0, 0.0]"),
+    ],
+)
+def test_rounding_never_hides_which_side_of_zero_an_interval_ends(low, high, spec, text):
+    estimate = Estimate((low + high) / 2, (high - low) / 2 / scipy.stats.norm.ppf(0.975))
+    assert format(estimate, spec) == text
+
+
+def test_an_sd_has_no_negative_values_in_its_interval():
+    estimate = stats.sd([1, 2, 100])
+    assert estimate.interval == (0, Estimate(estimate.value, estimate.se, 2).interval[1])
+
+
+@pytest.mark.filterwarnings("error")
+def test_series_are_paired_by_their_labels():
+    a, b = pd.Series(A), pd.Series(B)
+    assert stats.difference(a, b.sort_values(), paired=True) == stats.mean(A - B)
+    letters = pd.Series([*"AABB"])
+    assert mutual_information(letters, letters[[0, 2, 1, 3]]) == 1
+    with pytest.warns(UserWarning, match="paired by position") as caught:
+        assert stats.difference(a, b.set_axis(range(1, 31)), paired=True) == stats.mean(A - B)
+    assert caught[0].filename == __file__
