@@ -1,10 +1,15 @@
 """What a simulation returns."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+import ctsl
+from ctsl.engine import checks
+from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running.diagnostics import Columns
 
@@ -46,13 +51,25 @@ class Results:
       ``context``, ``visit`` (its number within the context, from 1), ``steps``, ``reward`` and
       ``finished``. Labelled goals add the ``door`` entered, and meta-agents add ``p_joint`` at the
       trial's end.
-    - ``task`` is the task that was run.
+    - ``task``, ``agents`` (a dict by name), ``seed`` and ``version`` (of ctsl) say how it was
+      made. Results that were pickled by release 0.1 have None for ``agents`` and ``seed``.
     """
 
     task: Task
     runs: pd.DataFrame
     trials: pd.DataFrame
     _steps: pd.DataFrame | None
+    seed: int | None = None
+    agents: Mapping[str, Any] | None = None
+    version: str = field(default="0.1.0", init=False)  # only that release's pickles lack their own
+
+    def __post_init__(self) -> None:
+        checks.settle(self, version=ctsl.__version__)
+        if self.agents is not None:  # a reader's class is given back as it was passed
+            given = {
+                name: a.make if isinstance(a, OwnAgent) else a for name, a in self.agents.items()
+            }
+            checks.settle(self, agents=given)
 
     @property
     def steps(self) -> pd.DataFrame:
