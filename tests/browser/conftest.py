@@ -11,6 +11,8 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.firefox import launch
+
 SITE = Path(os.environ.get("CTSL_SITE") or Path(__file__).parents[2] / "_build/html").resolve()
 PAGES = sorted(file.relative_to(SITE).as_posix() for file in SITE.glob("book/**/*.html"))
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -69,6 +71,15 @@ def browser(site):
         unavailable("Chromium was not found. Install it, or name it in CTSL_BROWSER.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture(scope="module")
+def firefox(origin, tmp_path_factory):
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        unavailable("Firefox was not found.")
+    with launch(program, tmp_path_factory.mktemp("firefox"), origin) as tab:
+        yield tab
+    assert tab.faults == []
 
 
 @pytest.fixture(scope="module")
