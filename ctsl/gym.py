@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from ctsl.engine import checks
+from ctsl.engine import barriers, checks
 from ctsl.engine.grid import MOVES, NONE
 from ctsl.engine.task import Task
 from ctsl.engine.world import SimulatedWorld
@@ -20,8 +20,9 @@ class TaskEnv(gymnasium.Env):
 
     An observation is a dict of the ``context`` (its place in ``task.contexts``), the ``cell``,
     the last key's ``move`` (0 to 4: up, down, left, right, none) and whether a trial is
-    ``starting``. Labelled goals add ``doors``, each label's x and y in turn. A step that ends a
-    trial observes the next one's start, so ``info["next_cell"]`` says where the step ended.
+    ``starting``. Labelled goals add ``doors``, each label's x and y in turn. A task with barriers
+    adds ``barriers``, which is 1 at [x, y, move] if one stops that move. A step that ends a trial
+    observes the next one's start, so ``info["next_cell"]`` says where the step ended.
 
     After ``reset(seed=s)`` the episodes have the trials of runs 0, 1, ... of
     ``simulate(task, ..., seed=s)``. An episode is truncated after ``max_steps``, as a run is there.
@@ -39,6 +40,8 @@ class TaskEnv(gymnasium.Env):
         }
         if task.labels:
             parts["doors"] = spaces.MultiDiscrete(list(task.size) * len(task.labels))
+        if task.barriers:
+            parts["barriers"] = spaces.MultiBinary([*task.size, NONE])
         self.observation_space, self._parts = spaces.Dict(parts), list(parts)
         self._run, self._going = -1, False
 
@@ -74,4 +77,7 @@ class TaskEnv(gymnasium.Env):
             "starting": int(now.starting[0]),
             "doors": xy[now.doors[0]].ravel(),
         }
+        if now.barriers is not None:
+            blocked = barriers.blocked(self.task.grid, now.barriers)
+            seen["barriers"] = blocked.T.reshape(*self.task.size, NONE).astype(np.int8)
         return {name: seen[name] for name in self._parts}

@@ -8,9 +8,10 @@ In planning the runs are the *last* axis, so that one cell's values lie together
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.grid import NONE, Grid
@@ -29,19 +30,28 @@ class Problem:
     rewards: Floats  #: R, shape (cells, runs)
     absorbing: Bools | None = None  #: cells that are never left, shape (cells, runs)
     transitions: Floats | None = None  #: T, shape (5, cells, keys, runs); None plans over moves
+    blocked: Bools | None = None  #: the moves that barriers stop, shape (4, cells, runs)
 
     @property
     def outcomes(self) -> int:
         """How many of a cell's successors matter. Staying put, the fifth, often does not."""
-        return NONE + (self.absorbing is not None or self.transitions is not None)
+        return NONE + any(a is not None for a in (self.absorbing, self.transitions, self.blocked))
+
+    def ahead(self, values: NDArray[Any]) -> NDArray[Any]:
+        """``values`` (cells, runs) where each move leads, shape (4, cells, runs)."""
+        there = values.take(self.grid.successors[:NONE], axis=0)
+        return there if self.blocked is None else np.where(self.blocked, values, there)
 
     def backup(self, order: Ints) -> Update:
         """A function that applies Eq 2 once and gives the new U, for cells in this ``order``."""
         best = best_move if self.transitions is None else best_key(self.transitions, order)
         gamma, rewards = np.array(self.gamma), self.rewards.take(order, axis=0)
         absorbing = None if self.absorbing is None else self.absorbing.take(order, axis=0)
+        blocked = None if self.blocked is None else self.blocked.take(order, axis=1)
 
         def backup(ahead: Floats, cells: slice, value: Floats) -> None:
+            if blocked is not None:
+                np.copyto(ahead[:NONE], ahead[NONE], where=blocked[:, cells])
             best(ahead, cells, value)
             if absorbing is not None:  # only a door can be worth less than nothing
                 np.copyto(value, ahead[NONE], where=absorbing[cells])

@@ -16,6 +16,7 @@ class Situation(NamedTuple):
     doors: Ints  #: the cell of each labelled goal, shape (runs, labels)
     starting: Bools  #: whether this is a trial's first step
     dice: Floats | None  #: a uniform number for each of ``DICE``; None averages over them
+    barriers: Ints | None = None  #: the trial's layout, shape (runs, barriers, 2)
 
     def select(self, which: Bools | Ints) -> "Situation":
         """The same situation for some of the runs."""

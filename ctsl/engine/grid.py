@@ -73,13 +73,19 @@ class Grid:
         target = self.index((self.xy + OFFSETS[:, None]).clip(0, np.subtract(self.size, 1)))
         return np.where(self.open & self.open[target], target, np.arange(self.cells))
 
-    def can_reach(self, goal: int, moves: Ints, avoiding: Ints) -> Bools:
-        """From which cells ``moves`` can lead to ``goal`` without passing ``avoiding``."""
-        leads_there = np.arange(self.cells) == goal
+    def can_reach(self, goal: Ints, moves: Ints, avoiding: Ints, blocked: Bools) -> Bools:
+        """From which cells ``moves`` can lead to a goal, shape (cells, cases).
+
+        Each case has its ``goal``, its cells to avoid on the way (cases, n), and the moves that
+        are ``blocked`` (4, cells, cases). A start on the goal is paid for staying there, too.
+        """
+        leads_there = np.arange(self.cells)[:, None] == goal
+        passable = (np.arange(self.cells)[:, None, None] != avoiding).all(axis=2)
+        moves = np.unique(moves)
+        stopped = np.concatenate([blocked, np.zeros_like(blocked[:1])])[moves]
         while True:
-            reached = leads_there[self.successors[np.unique(moves)]].any(axis=0)
-            passable = reached.copy()
-            passable[avoiding] = False
-            if not (passable & ~leads_there).any():
+            ahead = np.where(stopped, leads_there, leads_there[self.successors[moves]])
+            reached = ahead.any(axis=0)
+            if not (new := reached & passable & ~leads_there).any():
                 return np.asarray(reached)
-            leads_there |= passable
+            leads_there |= new

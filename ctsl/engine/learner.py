@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ctsl.engine import barriers
 from ctsl.engine.agents import Settings
-from ctsl.engine.arrays import Bools, Floats, Ints, draw
+from ctsl.engine.arrays import Floats, Ints, draw, widen
 from ctsl.engine.belief import Belief
 from ctsl.engine.bellman import Problem
 from ctsl.engine.choice import action_probabilities, action_values, key_probabilities
 from ctsl.engine.events import DICE, Situation, Step
+from ctsl.engine.grid import NONE
 from ctsl.engine.models import (
     MOVEMENT_MODELS,
     CellRewards,
@@ -157,7 +159,11 @@ class Learner:
         """The chance of each key, and Q, under one pair of estimates."""
         each = np.arange(len(now.runs))
         worth = self._plan(now, rewards, movement if self.over_keys else None)
-        ahead = worth[each[:, None], self.task.grid.successors.T[now.cell]]
+        places = self.task.grid.successors.T[now.cell]
+        if now.barriers is not None:
+            blocked = barriers.blocked(self.task.grid, now.barriers)[:, now.cell, each].T
+            places[:, :NONE] = np.where(blocked, now.cell[:, None], places[:, :NONE])
+        ahead = worth[each[:, None], places]
         p = q = action_values(ahead, movement[each, now.cell] if self.over_keys else None)
         for _ in range(self.agent.softmax_passes):
             p = action_probabilities(p, self.beta[now.runs])
@@ -169,25 +175,27 @@ class Learner:
     def _plan(self, now: Situation, rewards: Floats, transitions: Floats | None) -> Floats:
         """The worth of arriving in each cell, shape (runs, cells)."""
         if transitions is not None or not self.task.labels:
-            return self._solve(*self.rewards.payoffs(rewards, now.doors), transitions)
+            return self._solve(now, rewards, transitions)
         # Beliefs about doors seldom change within a trial, so plan only when they do.
         inputs, worth = np.hstack([rewards, now.doors]), self.worth[now.runs]
-        if (stale := (inputs != self.planned_for[now.runs]).any(axis=1)).any():
-            worth[stale] = self._solve(
-                *self.rewards.payoffs(rewards[stale], now.doors[stale]), None
-            )
+        if now.barriers is not None:
+            inputs = np.hstack([inputs, now.barriers.reshape(len(inputs), -1)])
+        self.planned_for = widen(self.planned_for, inputs.shape[1], np.nan)[:, : inputs.shape[1]]
+        stale = (inputs != self.planned_for[now.runs]).any(axis=1)
+        if stale.any():
+            worth[stale] = self._solve(now.select(stale), rewards[stale], None)
             self.worth[now.runs], self.planned_for[now.runs] = worth, inputs
         return worth
 
-    def _solve(
-        self, payoffs: Floats, absorbing: Bools | None, transitions: Floats | None
-    ) -> Floats:
+    def _solve(self, now: Situation, rewards: Floats, transitions: Floats | None) -> Floats:
+        payoffs, absorbing = self.rewards.payoffs(rewards, now.doors)
         problem = Problem(
             self.task.grid,
             self.agent.gamma,
             np.ascontiguousarray(payoffs.T),
             None if absorbing is None else absorbing.T,
             None if transitions is None else transitions.transpose(3, 1, 2, 0),
+            None if now.barriers is None else barriers.blocked(self.task.grid, now.barriers),
         )
         return plan(problem, self.agent.tolerance).T
 

@@ -186,6 +186,7 @@ class Transitions(CountModel):
     """Full transition learning (S1 Fig): per cell and key, where the agent ended up.
 
     There are only five places to end up, so the outcomes are the four moves and staying put.
+    Barriers come and go in plain view, so a press into one counts as the move that it stopped.
     """
 
     @property
@@ -193,7 +194,8 @@ class Transitions(CountModel):
         return self.task.grid.cells * self.task.keys, len(MOVES)
 
     def entry(self, step: Step) -> tuple[Ints, Ints]:
-        outcome = np.where(step.next_cell == step.cell, NONE, step.move)
+        at_edge = self.task.grid.successors[step.move, step.cell] == step.cell
+        outcome = np.where(at_edge, NONE, step.move)
         return step.cell * self.task.keys + step.key, outcome
 
     def _chances(self, counts: Ints | Floats) -> Floats:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ctsl.engine import checks
+from ctsl.engine import barriers, checks
 from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.belief import Belief
 from ctsl.engine.events import Situation, Step
@@ -100,7 +100,8 @@ class OwnLearner:
         for i, run in enumerate(now.runs.tolist()):
             doors = dict(zip(self.task.labels, (self.xy[c] for c in now.doors[i]), strict=True))
             context, cell = self.contexts[now.context[i]], self.xy[now.cell[i]]
-            seen = self.seen[run] = Now(context, cell, doors, (), bool(now.starting[i]))
+            layout = () if now.barriers is None else barriers.pairs(self.task.grid, now.barriers[i])
+            seen = self.seen[run] = Now(context, cell, doors, layout, bool(now.starting[i]))
             p_keys[i] = self._checked(run, self._call(run, "policy", seen))
         return OwnDecision((1 - self.agent.lapse) * p_keys + self.agent.lapse / self.task.keys)
 

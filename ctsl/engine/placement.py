@@ -7,10 +7,11 @@ The trial starts well away from all four.
 import numpy as np
 
 from ctsl.engine.arrays import Bools, Ints, draw
-from ctsl.engine.grid import Grid
+from ctsl.engine.grid import NONE, Grid
 
 QUADRANTS = 4
 MIN_DISTANCE = 3
+TRIES = 100  # placements that a layout of barriers is tested with
 
 
 def quadrants(grid: Grid) -> Bools:
@@ -39,3 +40,35 @@ def scatter(grid: Grid, starts: Ints, trials: int, rng: np.random.Generator) -> 
         offered[again] = draw(quadrants(grid), rng.random((again.sum(), QUADRANTS)))
         allowed[again] = far_apart(grid, offered[again], starts).all(axis=1)
     return starts[draw(allowed, rng.random(trials))], rng.permuted(offered, axis=1)
+
+
+def clear_the_way(
+    grid: Grid, starts: Ints, start: Ints, doors: Ints, blocked: Bools, rng: np.random.Generator
+) -> None:
+    """Draw one run's ``start`` and ``doors`` again where barriers hide one door behind another."""
+    again = np.arange(len(start))
+    while (again := again[~clear(grid, start[again], doors[again], blocked[..., again])]).size:
+        start[again], offered = scatter(grid, starts, len(again), rng)
+        doors[again] = offered[:, : doors.shape[1]]
+
+
+def clear(grid: Grid, start: Ints, doors: Ints, blocked: Bools) -> Bools:
+    """Whether each trial has a way from its start to every door that passes no other door."""
+    reached = grid.can_reach(start, np.arange(NONE), doors, blocked)  # a way can be walked back
+    return np.asarray(np.take_along_axis(reached.T, doors, axis=1).all(axis=1))
+
+
+def check_layout(grid: Grid, starts: Ints, labels: int, name: str, blocked: Bools) -> None:
+    """Refuse a layout, ``blocked`` (4, cells, 1), among which goals cannot be scattered."""
+    joined = grid.can_reach(starts[:1], np.arange(NONE), np.empty((1, 0), dtype=int), blocked)
+    if not joined.all():
+        a, b = (tuple(grid.xy[cell].tolist()) for cell in (joined.argmin(), starts[0]))
+        raise ValueError(
+            f"{name} leaves {a} unreachable from {b}, and goals that move may be there"
+        )
+    start, goals = scatter(grid, starts, TRIES, np.random.default_rng(0))
+    if not clear(grid, start, goals[:, :labels], blocked).any():
+        raise ValueError(
+            f"{name} leaves some goal unreachable, behind another, in all of {TRIES} placements; "
+            "use fewer barriers, or fix the goals with doors"
+        )

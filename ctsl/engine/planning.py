@@ -33,10 +33,10 @@ def solve_moves(problem: Problem) -> Floats:
     """
     gamma, rewards, absorbing = problem.gamma, problem.rewards, problem.absorbing
     successors = problem.grid.successors[: problem.outcomes]
-    shuttle = (rewards[successors[:NONE]] + gamma * rewards) / (1 - gamma**2)
+    shuttle = (problem.ahead(rewards) + gamma * rewards) / (1 - gamma**2)
     value = shuttle.max(axis=0)
     if absorbing is not None:
-        value = np.where(absorbing[successors[:NONE]], 0, shuttle).max(axis=0)
+        value = np.where(problem.ahead(absorbing), 0, shuttle).max(axis=0)
         value = np.maximum(np.where(absorbing, rewards / (1 - gamma), value), 0)
     worth, backup = rewards + gamma * value, problem.backup(np.arange(len(rewards)))
     while True:
@@ -53,6 +53,9 @@ def solve_keys(problem: Problem) -> Floats:
     leads_to = successors.T[:, :, None] == np.arange(cells)
     chances, rewards = problem.transitions.transpose(3, 1, 2, 0), problem.rewards.T
     going = np.ones((runs, cells), dtype=bool)
+    if problem.blocked is not None:
+        stopped = chances[..., :NONE] * problem.blocked.T[:, :, None]
+        chances = chances + np.concatenate([-stopped, stopped.sum(axis=3, keepdims=True)], axis=3)
     if problem.absorbing is not None:
         chances = np.where(problem.absorbing.T[..., None, None], np.eye(NONE + 1)[NONE], chances)
         going = ~problem.absorbing.T | (rewards > 0)

@@ -1,20 +1,29 @@
 """Tasks: a grid, the contexts that occur on it, and their schedule."""
 
+import re
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 
-from ctsl.engine import checks, placement
-from ctsl.engine.arrays import Ints
+from ctsl.engine import barriers, checks, placement
+from ctsl.engine.arrays import Bools, Ints
 from ctsl.engine.grid import LETTERS, NONE, Cell, Grid
 from ctsl.engine.schedule import MAX_TRIALS, Block, Name, checked_name
 
 MAX_CONTEXTS = 500
 MAX_KEYS = 64
+
+
+def spaces_look_like_keys(mapping: str) -> bool:
+    """True of "    ULRD" and "UD LR", but not of "U D L R" or "UDLR ...."."""
+    if "." in mapping:
+        return bool(re.search(r"\s\s", mapping))
+    return not re.fullmatch(r"\S+|\S(\s\S)+", mapping)
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class Context:
         name: Some text or an integer.
         goal: The (x, y) cell that pays or, in a task with labelled goals, the label that pays.
         mapping: A letter per key, as in ``"LUDR...."``. It is the key's move, or a dot for none.
+            Spaces are not keys, and a warning says so if they look as if they were meant to be.
         trials: How many trials it has, unless the task is given a schedule.
     """
 
@@ -38,6 +48,12 @@ class Context:
         if set(mapping) - set(LETTERS) or len(mapping) > MAX_KEYS:
             accepted = f"a letter per key (U, D, L, R, or . for no move), for up to {MAX_KEYS} keys"
             raise checks.refusal("mapping", accepted, self.mapping)
+        if spaces_look_like_keys(self.mapping):
+            warnings.warn(
+                f"the mapping {self.mapping!r} of context {self.name!r} has {len(mapping)} keys, "
+                "because spaces do not count; write a dot for each key that does nothing",
+                stacklevel=3,
+            )
         if isinstance(self.goal, str):
             checks.text("goal", self.goal)
         elif len(cell := checks.items("goal", self.goal, "an (x, y) cell or a label")) == 2:
@@ -59,20 +75,26 @@ class Task:
         contexts: The contexts. Their mappings all have the same number of keys.
         size: The grid's width and height. Cell (0, 0) is at the bottom left.
         walls: Cells that cannot be entered.
+        barriers: A list of layouts, of which each trial draws one. A layout lists the pairs of
+            neighbouring cells with a barrier between them, as in ``[((1, 1), (1, 2))]`` or
+            ``"1,1-1,2"``, and may be empty. Barriers are in view, and block both ways. Goals
+            that move are placed so that none can be reached only through another.
         starts: The cells that a trial may start on. By default these are the cells off the
-            border or, if there are none, all but the goal. No default start is a door.
+            border or, if there are none, all cells, but never the hidden goal or a door.
         labels: The names of two or more goals that the agent can see.
         doors: The cell of each label. Without it, up to four labels are placed afresh on each
             trial, in different quadrants, and the start is three steps or more from them.
         schedule: A list of :class:`Block`, run one after another, or of context names for an
             exact order. The default is one block of all the contexts' trials. With "rooms" the
             contexts come in order, and a trial that does not pay leads back to the first.
+            Each room keeps its start, doors and barriers throughout a run.
     """
 
     contexts: Sequence[Context]
     _: KW_ONLY
     size: tuple[int, int] = (6, 6)
     walls: Sequence[Cell] = ()
+    barriers: Sequence[Sequence[tuple[Cell, Cell]] | str] = ()
     starts: Sequence[Cell] | None = None
     labels: Sequence[str] = ()
     doors: Sequence[Cell] | None = None
@@ -86,12 +108,15 @@ class Task:
                 cells = tuple(self.grid.checked(f"each of {name}", cell) for cell in cells)
                 checks.settle(self, **{name: cells})
         self._check_labels()
+        self._check_barriers()
         self._check_contexts()
         self._check_schedule()
         self._check_goals_can_be_reached()
 
     def __repr__(self) -> str:
         goals = f"goals labelled {', '.join(self.labels)}" if self.labels else "hidden goals"
+        if layouts := len(self.barriers):
+            goals += f", {layouts} layout{'s' * (layouts > 1)} of barriers"
         length = "as rooms" if self.schedule == "rooms" else f"{self.trials} trials"
         return (
             f"<Task: {self.size[0]}x{self.size[1]} grid, {goals}, {self.keys} keys, "
@@ -149,6 +174,16 @@ class Task:
         return self.grid.index(np.reshape(self.doors or (), (-1, 2)))
 
     @cached_property
+    def layouts(self) -> Ints:
+        """``barriers`` as cell numbers, (layouts, barriers, 2). With none, one empty layout."""
+        return barriers.as_array(self.grid, self.barriers or [()])  # type: ignore[arg-type]
+
+    @cached_property
+    def blocked(self) -> Bools:
+        """Whether a barrier stops each move from each cell, shape (4, cells, layouts)."""
+        return barriers.blocked(self.grid, self.layouts)
+
+    @cached_property
     def blocks(self) -> tuple[Block, ...]:
         """The schedule as blocks. For the rooms, that of a run without a mistake."""
         if self.schedule is None:
@@ -165,13 +200,9 @@ class Task:
         if self.starts is not None:
             return self.grid.index(self.starts)
         free = self.grid.open.copy()
-        free[self.door_cells] = False
+        free[self.door_cells if self.labels else self.goals[context]] = False
         inner = free & ((self.grid.xy > 0) & (self.grid.xy + 1 < self.size)).all(axis=1)
-        if inner.any() and not self.scattered:
-            return np.flatnonzero(inner)
-        if not self.labels:
-            free[self.goals[context]] = False
-        return np.flatnonzero(free)
+        return np.flatnonzero(inner if inner.any() and not self.scattered else free)
 
     def _check_labels(self) -> None:
         accepted = "a list of two or more different names"
@@ -188,6 +219,16 @@ class Task:
                 f"size and starts must leave a start {placement.MIN_DISTANCE} steps from a goal in "
                 "each quadrant; use a larger grid, or fix the goals with doors"
             )
+
+    def _check_barriers(self) -> None:
+        accepted = "a list of layouts, each a list of pairs of cells"
+        given = checks.items("barriers", self.barriers, accepted, least=0)
+        names = [f"the layout barriers[{i}]" for i in range(len(given))]
+        layouts = map(partial(barriers.checked, self.grid), names, given)
+        checks.settle(self, barriers=tuple(layouts))
+        for i, name in enumerate(names if self.scattered else []):
+            starts, blocked = self.start_cells(0), self.blocked[..., [i]]
+            placement.check_layout(self.grid, starts, len(self.labels), name, blocked)
 
     def _check_contexts(self) -> None:
         contexts = checks.items("contexts", self.contexts, "a list of one or more Context")
@@ -232,7 +273,11 @@ class Task:
                     raise ValueError(f"{trouble}: goals that move need keys for all four moves")
                 continue
             goal = self.door_cells[self.goals[i]] if self.labels else self.goals[i]
-            stuck = starts[~self.grid.can_reach(goal, self.moves[i], self.door_cells)[starts]]
-            if stuck.size:
-                start = tuple(self.grid.xy[stuck[0]].tolist())
-                raise ValueError(f"{trouble} from {start} with the mapping {context.mapping!r}")
+            goals, doors = np.full(len(self.layouts), goal), self.door_cells[None]
+            stuck = ~self.grid.can_reach(goals, self.moves[i], doors, self.blocked)[starts]
+            if stuck.any():
+                which, layout = np.argwhere(stuck)[0]
+                start = tuple(self.grid.xy[starts[which]].tolist())
+                given = f"the mapping {context.mapping!r}"
+                given += f" and barriers[{layout}]" if self.barriers else ""
+                raise ValueError(f"{trouble} from {start} with {given}")

@@ -7,7 +7,7 @@ batch, and in the same run every agent meets the same trials.
 
 import numpy as np
 
-from ctsl.engine import placement
+from ctsl.engine import barriers, placement
 from ctsl.engine.arrays import Bools, Floats, Ints, draw
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.task import Task
@@ -48,6 +48,8 @@ def press(task: Task, now: Situation, key: Ints) -> Step:
     """The rules of the task: what a key press does."""
     move = task.moves[now.context, key]
     cell, goal = task.grid.successors[move, now.cell], task.goals[now.context]
+    if now.barriers is not None:
+        cell = np.where(barriers.between(now.barriers, now.cell, cell), now.cell, cell)
     door = (now.doors == cell[:, None]) @ np.arange(1, len(task.labels) + 1) - 1
     reward = (door if task.labels else cell) == goal
     return Step(now.runs, now.cell, key, move, cell, reward.astype(int), door)
@@ -62,13 +64,24 @@ class SimulatedWorld:
 
     def __init__(self, task: Task, numbers: Ints, seed: int, max_steps: int) -> None:
         self.task, self.max_steps = task, max_steps
-        self.contexts, self.starts, self.doors = lay_out(task, streams(seed, numbers, 0))
+        rngs = streams(seed, numbers, 0)
+        self.contexts, self.starts, self.doors = lay_out(task, rngs)
+        self.layouts = self._put_up_barriers(rngs) if task.barriers else None
         self.rngs = streams(seed, numbers, 1)
         self.dice = np.stack([rng.random((ROLLS_AT_ONCE, len(DICE))) for rng in self.rngs])
         self.clock = np.zeros(len(numbers), dtype=int)  # steps taken
         self.stage = np.zeros(len(numbers), dtype=int)  # how far along its layout each run is
         self.cell = np.zeros(len(numbers), dtype=int)
         self.starting = np.ones(len(numbers), dtype=bool)
+
+    def _put_up_barriers(self, rngs: list[np.random.Generator]) -> Ints:
+        """Each trial's layout. Drawn last, it leaves the trials as they are without barriers."""
+        task = self.task
+        layouts = np.stack([rng.integers(len(task.barriers), size=task.trials) for rng in rngs])
+        for run, rng in enumerate(rngs if task.scattered else []):
+            trials = self.starts[run], self.doors[run], task.blocked[..., layouts[run]]
+            placement.clear_the_way(task.grid, task.start_cells(0), *trials, rng)
+        return layouts
 
     @property
     def finished(self) -> Bools:
@@ -79,7 +92,8 @@ class SimulatedWorld:
         at, starting = (runs, self.stage[runs]), self.starting[runs]
         cell = np.where(starting, self.starts[at], self.cell[runs])
         dice = self.dice[runs, self.clock[runs] % ROLLS_AT_ONCE]
-        return Situation(runs, self.contexts[at], cell, self.doors[at], starting, dice)
+        layout = None if self.layouts is None else self.task.layouts[self.layouts[at]]
+        return Situation(runs, self.contexts[at], cell, self.doors[at], starting, dice, layout)
 
     def respond(self, now: Situation, p_keys: Floats) -> Step:
         assert now.dice is not None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ctsl.engine import barriers
 from ctsl.engine.arrays import Bools, Ints, spread
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import MOVES
@@ -62,6 +63,8 @@ class Log:
         record = {**step._asdict(), "trial": self.trial[now.runs], "context": now.context}
         if self.task.scattered:
             record["doors"] = now.doors
+        if self.world.layouts is not None:
+            record["barriers"] = self.world.layouts[now.runs, self.stage[now.runs]]
         if isinstance(decision, MetaDecision):
             record["actor"] = decision.acting
         self.step_records.append(record | diagnostics.beliefs(self.learner, now, decision))
@@ -129,6 +132,9 @@ class Log:
         if "doors" in raw:
             for label, door in zip(self.task.labels, raw.pop("doors").T, strict=True):
                 table |= {f"goal_{label}_x": x[door], f"goal_{label}_y": y[door]}
+        if "barriers" in raw:
+            texts = [barriers.written(barriers.pairs(self.task.grid, a)) for a in self.task.layouts]
+            table["barriers"] = np.array(texts, dtype=object)[raw.pop("barriers")]
         if "actor" in raw:
             raw["actor"] = np.where(raw["actor"], "joint", "independent").astype(object)
         return table | raw

@@ -44,6 +44,37 @@ def test_a_grid_with_no_interior_starts_anywhere_but_on_the_goal():
     assert set(laid_out(Task(TWO[:1], size=(2, 2)), 30)[1].ravel()) == {1, 2, 3}
 
 
+@pytest.mark.parametrize(
+    ("side", "starts"), [(3, {0, 1, 2, 3, 5, 6, 7, 8}), (4, {6, 9, 10})], ids=["3x3", "4x4"]
+)
+def test_no_default_start_is_on_the_hidden_goal(side, starts):
+    task = Task([Context(0, (1, 1), "UDLR.")], size=(side, side))
+    assert set(laid_out(task, 40)[1].ravel()) == starts
+
+
+@pytest.mark.parametrize("mapping", ["    ULRD", "ULRD    ", "UL    RD", "U LRD", "\tULRD"])
+def test_spaces_that_look_like_keys_get_a_warning(mapping):
+    with pytest.warns(UserWarning, match="of context 'a' has 4 keys.*write a dot"):
+        assert Context("a", (0, 0), mapping).mapping == "ULRD"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("mapping", ["u l r d", "ULRD ....", "U L R D . ."])
+def test_spaces_between_keys_get_none(mapping):
+    assert Context("a", (0, 0), mapping).mapping.startswith("ULRD")
+
+
+def test_a_task_reads_iterators_as_it_does_lists():
+    lists = {"walls": [(1, 3), (2, 3)], "starts": [(4, 4)], "schedule": ["garden", "kitchen"]}
+    once = Task(
+        iter(TWO),
+        barriers=iter([zip([(1, 1)], [(1, 2)], strict=True)]),
+        **{name: iter(value) for name, value in lists.items()},
+    )
+    assert once == Task(TWO, barriers=["1,1-1,2"], **lists)
+    assert once.grid.open.sum() == 34
+
+
 def test_scattered_goals_lie_in_different_quadrants_far_from_the_start():
     task = Task([Context(0, "A", "UDLR")], labels=["A", "B", "C"])
     _, starts, doors = laid_out(task, 50)

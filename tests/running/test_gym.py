@@ -10,6 +10,7 @@ TASKS = {
     "hidden": paper.study("sim1").task,
     "labelled": Task([Context("x", "A", "UDLR"), Context("y", "B", "RLDU")], labels=["A", "B"]),
     "rooms": paper.study("rooms", rooms=3, size=3).task,
+    "barriers": Task([Context(0, (0, 0), "UDLR")], size=(3, 4), barriers=["1,1-1,2 0,1-1,1", ""]),
 }
 
 
@@ -30,6 +31,9 @@ def test_its_episodes_are_the_runs_of_simulate(name):
             assert seen["starting"] != later
             if name == "labelled":
                 assert [*seen["doors"]] == [row.goal_A_x, row.goal_A_y, row.goal_B_x, row.goal_B_y]
+            if name == "barriers":
+                stopped = [(0, 1, 3), (1, 1, 0), (1, 1, 2), (1, 2, 1)] if row.barriers else []
+                assert [*zip(*seen["barriers"].nonzero(), strict=True)] == stopped
             seen, reward, finished, truncated, info = env.step(row.key)
             assert (MOVES[seen["move"]], reward) == (row.move, row.reward)
             assert info["next_cell"] == (row.next_x, row.next_y)

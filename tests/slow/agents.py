@@ -64,7 +64,7 @@ class Agent:
             for cluster, weight in belief.clusters().items()
         )
 
-    def policy(self, cell, doors):
+    def policy(self, cell, doors, barriers):
         def rewards(cluster):
             return self.rewards.estimate(self.beliefs[0].counts(self.rewards, cluster))
 
@@ -75,7 +75,9 @@ class Agent:
         first, second = weights[0].items(), weights[-1].items()
         if self.agent.inference == "average":
             estimates = mean((rewards(c), w) for c, w in first)
-            return self.act(cell, doors, estimates, mean((movement(c), w) for c, w in second))
+            return self.act(
+                cell, doors, barriers, estimates, mean((movement(c), w) for c, w in second)
+            )
         if len(self.beliefs) == 1 and not self.agent.separate_draws:
             draws = {(c, c): w for c, w in first}
         else:
@@ -83,20 +85,24 @@ class Agent:
         if self.rng is not None:
             draws = {self.rng.choices(list(draws), list(draws.values()))[0]: 1}
         return sum(
-            w * self.act(cell, doors, rewards(c), movement(d)) for (c, d), w in draws.items()
+            w * self.act(cell, doors, barriers, rewards(c), movement(d))
+            for (c, d), w in draws.items()
         )
 
-    def act(self, cell, doors, rewards, movement):
+    def act(self, cell, doors, barriers, rewards, movement):
         task, agent, keys = self.task, self.agent, range(self.task.keys)
         if task.labels:
             pays = {at: rewards[label] - 0.1 * (1 - rewards[label]) for at, label in doors.items()}
             rewards = dict.fromkeys(cells(task), 0) | pays
         if agent.learns == "mapping":
-            actions = {c: [{moved(task, c, move): 1} for move in MOVES] for c in cells(task)}
+            actions = {
+                c: [{moved(task, c, move, barriers): 1} for move in MOVES] for c in cells(task)
+            }
         else:
-            actions = {c: [{} for _ in keys] for c in cells(task)}
+            actions = {c: [defaultdict(float) for _ in keys] for c in cells(task)}
             for ((c, key), next_cell), p in movement.items():
-                actions[c][key][next_cell] = p
+                barred = (c, next_cell) in barriers or (next_cell, c) in barriers
+                actions[c][key][c if barred else next_cell] += p
         values = value_iteration(actions, rewards, doors, agent.gamma, agent.tolerance)
         p = [q_value(action, rewards, values, agent.gamma) for action in actions[cell]]
         for _ in range(agent.softmax_passes):
@@ -124,14 +130,14 @@ class MetaAgent:
         for agent in self.pair:
             agent.begin(context)
 
-    def policy(self, cell, doors):
+    def policy(self, cell, doors, barriers):
         due = {"step": True, "trial": self.starting, "run": self.acting is None}
         if due[self.agent.redraw]:
             p = self.p_joint if self.rng is None else int(self.rng.random() < self.p_joint)
             self.acting = [p, 1 - p]
         self.starting = False
         self.shares = [
-            p * agent.policy(cell, doors) if p else np.zeros(self.task.keys)
+            p * agent.policy(cell, doors, barriers) if p else np.zeros(self.task.keys)
             for p, agent in zip(self.acting, self.pair, strict=True)
         ]
         return sum(self.shares)

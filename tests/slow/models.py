@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from math import log
 
-from tests.slow.rules import MOVES, cells
+from tests.slow.rules import MOVES, cells, moved
 
 
 def polya(counts, pseudocount, total):
@@ -119,7 +119,8 @@ class PrintedMapping(Mapping):
 
 class Transitions(Model):
     def event(self, step):
-        return (step.cell, step.key), step.next_cell
+        """Where the key would have led without barriers."""
+        return (step.cell, step.key), moved(self.task, step.cell, step.move)
 
     def estimate(self, counts):
         """Pr(next cell | cell, key), by ((cell, key), next cell)."""

@@ -20,16 +20,17 @@ def cells(task):
     return [(x, y) for x in range(width) for y in range(height) if (x, y) not in task.walls]
 
 
-def moved(task, cell, move):
+def moved(task, cell, move, barriers=()):
     x, y = cell[0] + OFFSETS[move][0], cell[1] + OFFSETS[move][1]
     inside = 0 <= x < task.size[0] and 0 <= y < task.size[1]
-    return (x, y) if inside and (x, y) not in task.walls else cell
+    barred = (cell, (x, y)) in barriers or ((x, y), cell) in barriers
+    return (x, y) if inside and (x, y) not in task.walls and not barred else cell
 
 
-def press(task, context, cell, doors, key):
+def press(task, context, cell, doors, key, barriers=()):
     """``doors`` is a dict from cells to labels."""
     move = context.mapping[key]
-    next_cell = moved(task, cell, move)
+    next_cell = moved(task, cell, move, barriers)
     door = doors.get(next_cell)
     return Step(cell, key, move, next_cell, int(context.goal in (next_cell, door)), door)
 

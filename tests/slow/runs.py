@@ -18,10 +18,11 @@ def simulate(task, agent, seed):
     def trial(context):
         nonlocal steps
         learner.begin(context.name)
-        cell = rng.choice(task.starts or inner)
+        cell = rng.choice(task.starts or [c for c in inner if c != context.goal])
+        barriers = rng.choice(task.barriers) if task.barriers else ()
         while True:
-            key = rng.choices(range(task.keys), learner.policy(cell, doors))[0]
-            step = rules.press(task, context, cell, doors, key)
+            key = rng.choices(range(task.keys), learner.policy(cell, doors, barriers))[0]
+            step = rules.press(task, context, cell, doors, key, barriers)
             learner.learn(step)
             cell, steps = step.next_cell, steps + 1
             if step.reward or step.door:
@@ -45,10 +46,14 @@ def follow(task, agent, steps):
         if row["trial"] != trial:
             trial = row["trial"]
             learner.begin(row["context"])
+            barriers = [
+                tuple(tuple(map(int, end.split(","))) for end in barrier.split("-"))
+                for barrier in row.get("barriers", "").split()
+            ]
         places = task.doors or [(row[f"goal_{a}_x"], row[f"goal_{a}_y"]) for a in task.labels]
         cell, doors = (row["x"], row["y"]), dict(zip(places, task.labels, strict=True))
-        policies.append(learner.policy(cell, doors))
-        step = rules.press(task, contexts[row["context"]], cell, doors, row["key"])
+        policies.append(learner.policy(cell, doors, barriers))
+        step = rules.press(task, contexts[row["context"]], cell, doors, row["key"], barriers)
         assert (*step.next_cell, step.reward) == (row["next_x"], row["next_y"], row["reward"])
         learner.learn(step)
     return np.array(policies)
