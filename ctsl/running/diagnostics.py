@@ -18,38 +18,47 @@ Columns: TypeAlias = dict[str, NDArray[Any]]
 NEAR_TIE = 1e-6
 
 
-def kl_reward(task: Task, now: Situation, rewards: Floats) -> Floats:
+def kl_reward(goal: Ints, rewards: Floats) -> Floats:
     """Bits from the true goal to the reward estimate, normalised over cells or over labels."""
-    at_goal = rewards[np.arange(len(rewards)), task.goals[now.context]]
+    at_goal = rewards[np.arange(len(rewards)), goal]
     return np.log2(rewards.sum(axis=1) / at_goal)
 
 
-def kl_mapping(task: Task, now: Situation, mapping: Floats) -> Floats:
+def kl_mapping(moves: Ints, mapping: Floats) -> Floats:
     """Bits from the true keys to Pr(key | move), summed over the moves that have a key."""
-    true_keys = task.moves[now.context, None, :] == np.arange(NONE)[:, None]
+    true_keys = moves[:, None] == np.arange(NONE)[:, None]
     right = np.einsum("rmk,rmk->rm", mapping, true_keys)
     return np.asarray(-np.log2(np.where(right > 0, right, 1)).sum(axis=1))
 
 
-def beliefs(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Columns:
-    """What the agent believes. The clusters are bit sets until :func:`stack` names them."""
+def beliefs(
+    learner: AnyLearner,
+    now: Situation,
+    decision: AnyDecision,
+    truth: tuple[Ints, Ints] | None = None,
+) -> Columns:
+    """What the agent believes. The clusters are bit sets until :func:`stack` names them.
+
+    ``truth`` is each run's goal and its keys' moves, if they are not those of the learner's task.
+    """
     if isinstance(decision, MetaDecision):
         return {"p_joint": decision.p_joint}
     if not (isinstance(learner, Learner) and isinstance(decision, Decision)):
         return {}
     rewards, movement, runs = learner.reward_belief, learner.movement_belief, now.runs
+    goal, moves = truth or (learner.task.goals[now.context], learner.task.moves[now.context])
     columns: Columns = {
         "reward_cluster": np.packbits(rewards.members(runs, decision.reward_cluster), axis=1),
         "mapping_cluster": np.packbits(movement.members(runs, decision.movement_cluster), axis=1),
         "n_reward_hypotheses": rewards.held[runs].astype(np.int32),
         "n_mapping_hypotheses": movement.held[runs].astype(np.int32),
-        "kl_reward": kl_reward(learner.task, now, decision.rewards),
+        "kl_reward": kl_reward(goal, decision.rewards),
     }
     if not learner.over_keys:
         mapping = decision.movement
         if learner.agent.key_rule == "printed":  # Bayes' rule turns Pr(move | key) round
             mapping = mapping / mapping.sum(axis=2, keepdims=True)
-        columns["kl_mapping"] = kl_mapping(learner.task, now, mapping)
+        columns["kl_mapping"] = kl_mapping(moves, mapping)
     return columns
 
 

@@ -64,7 +64,8 @@ def simulate(
         for kind, part in done.items():
             tables[kind].add({"agent": np.array([name], dtype=object)} | part)
     steps = tables["steps"].frame() if record_steps else None
-    return Results(task, tables["runs"].frame(), tables["trials"].frame(), steps)
+    given = {name: a.make if isinstance(a, OwnAgent) else a for name, a in named.items()}
+    return Results(task, tables["runs"].frame(), tables["trials"].frame(), steps, seed, given)
 
 
 def named(name: str, given: Any, *kinds: type) -> dict[Any, Any]:
