@@ -1,13 +1,11 @@
 """Figures for the chapter on joint and independent clustering (Fig 1)."""
 
 from collections.abc import Mapping
-from typing import Any
 
-import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from ctsl.engine.task import Task
@@ -35,14 +33,11 @@ GRAPHS: dict[str, Graph] = {
         "φ₂ and R₂": (1.5, 1, "0.9", ["π₂"]),
     },
 }
-BELIEFS = {
-    "Independent: rewards": style.look("independent"),
-    "Independent: mappings": style.Look("", style.SKY, "D"),
-    "Joint": style.look("joint"),
+BELIEFS = {  # a row each, because the joint agent's line would hide one of the others
+    "Independent: rewards": "independent",
+    "Independent: mappings": "independent",
+    "Joint": "joint",
 }
-# The joint agent's line runs along the others, so it is drawn inside them, with a white edge.
-THICK: dict[str, Any] = {"linewidth": 5, "markersize": 8}
-THIN: dict[str, Any] = {"path_effects": [withStroke(linewidth=2.8, foreground="white")]}
 
 
 def schematic(task: Task) -> Figure:
@@ -63,18 +58,18 @@ def schematic(task: Task) -> Figure:
 
 def sharing(panels: Mapping[str, pd.DataFrame]) -> Figure:
     """The chance that a new context is in an old cluster: a row per step, a column per belief."""
-    figure, axes = style.figure(1, len(panels), height=3.3, sharey=True, squeeze=False)
-    for ax, (title, table) in zip(axes[0], panels.items(), strict=True):
-        every = max(1, len(table) // 8)
-        for name, look in BELIEFS.items():
-            steps = np.arange(len(table))
-            extra = THIN if name == "Joint" else THICK
-            style.line(ax, steps, table[name], agent=look, label=name, markevery=every, **extra)
-        ax.set(xlabel="Steps taken in context 2", ylim=(-0.03, 1.03))
-        ax.set_title(title, fontsize=10)
-        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    axes[0, 0].set_ylabel("Pr(context 2 is in an old cluster)")
-    figure.legend(handles=ax.lines, loc="outside lower center", ncols=3, frameon=False)
+    figure, axes = style.figure(3, len(panels), height=4.2, sharex="col", sharey=True)
+    for letter, column, (title, table) in zip("AB", axes.T, panels.items(), strict=True):
+        for ax, (belief, agent) in zip(column, BELIEFS.items(), strict=True):
+            look = style.look(agent)
+            line = {"color": look.color, "linestyle": look.linestyle, "drawstyle": "steps-post"}
+            sns.lineplot(table[belief], errorbar=None, linewidth=2, ax=ax, **line)
+            ax.set(ylabel=belief.replace(" ", "\n"), ylim=(-0.06, 1.06), yticks=[0, 0.5, 1])
+            ax.grid(axis="y", color="0.9")
+        column[0].set_title(f"{letter}. {title}", fontsize=10)
+        column[-1].set_xlabel("Steps taken in context 2")
+        column[-1].xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    figure.supylabel("Pr(context 2 is in an old cluster)", fontsize=10)
     return figure
 
 

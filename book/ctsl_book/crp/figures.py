@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ctsl.engine import crp
 from ctsl.engine.arrays import Ints
 from ctsl.plots import style
+from ctsl_book.shared.words import chance
 
 NODE = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": style.GREY}
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
@@ -35,12 +38,12 @@ def tree(alpha: float) -> Figure:
         ax.text(*place(partition), braces(partition), bbox=NODE, **CENTRED)
         if parent := partition[:-1]:
             ends = np.array([place(parent), place(partition)])
-            chance = crp.predictive(np.bincount(parent).tolist(), alpha)[partition[-1]]
+            branch = crp.predictive(np.bincount(parent).tolist(), alpha)[partition[-1]]
             ax.plot(*ends.T, color=style.GREY, linewidth=1.2)
             x, y = ends.mean(axis=0)
-            ax.text(x, y, f"{chance:.2f}", backgroundcolor="white", **CENTRED)
+            ax.text(x, y, chance(branch), backgroundcolor="white", **CENTRED)
     for y, leaf in enumerate(leaves):
-        ax.text(2.6, y, f"{crp.prior(leaf, alpha):.3f}", weight="bold", **CENTRED)
+        ax.text(2.6, y, chance(crp.prior(leaf, alpha), 3), weight="bold", **CENTRED)
     titles = {0: "Context 0 arrives", 1: "then context 1", 2: "then context 2", 2.6: "Prior"}
     for x, title in titles.items():
         ax.text(x, -0.9, title, **CENTRED)
@@ -52,14 +55,14 @@ def tree(alpha: float) -> Figure:
 def cluster_counts(draws: Mapping[float, Ints]) -> Figure:
     """Clusters against contexts, from partitions of shape (draws, contexts) for each alpha."""
     figure, ax = style.figure()
-    looks = [(style.GREEN, "s", ":"), (style.INK, "o", "-"), (style.PURPLE, "D", "--")]
-    for (alpha, partitions), look in zip(draws.items(), looks, strict=True):
-        clusters = np.maximum.accumulate(partitions, axis=1) + 1
-        contexts = np.arange(clusters.shape[1]) + 1
-        low, high = np.percentile(clusters, [10, 90], axis=0)
-        drawn = style.Look(f"α = {alpha:g}", *look)
-        every = max(1, len(contexts) // 10)
-        style.line(ax, contexts, clusters.mean(axis=0), (low, high), agent=drawn, markevery=every)
+    counts = {
+        f"α = {alpha:g}": pd.DataFrame(np.maximum.accumulate(partitions, axis=1) + 1).stack()
+        for alpha, partitions in draws.items()
+    }
+    tidy = pd.concat(counts, names=["alpha", "draw", "context"]).reset_index(name="clusters")
+    lines: dict[str, Any] = {"hue": "alpha", "style": "alpha", "errorbar": ("pi", 80)}
+    colours = [style.GREEN, style.INK, style.PURPLE]
+    sns.lineplot(tidy, x=tidy.context + 1, y="clusters", palette=colours, ax=ax, **lines)
     ax.set(xlabel="Contexts met", ylabel="Clusters", ylim=(0, None))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))

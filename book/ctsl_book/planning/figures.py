@@ -1,10 +1,11 @@
 """Figures for the chapter on keys, moves and planning. Arrays over cells are indexed [x, y]."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -14,6 +15,7 @@ from ctsl.engine.grid import MOVES
 from ctsl.engine.task import Task
 from ctsl.plots import style
 from ctsl.plots.task import draw_grid
+from ctsl_book.shared.words import chance
 
 # Both stay light enough for dark text on top.
 WARM = LinearSegmentedColormap.from_list("warm", ["white", style.ORANGE])
@@ -25,8 +27,8 @@ def cell_values(panels: Mapping[str, Floats]) -> Figure:
     figure, axes = style.figure(1, len(panels), height=2.7, sharey=True, squeeze=False)
     top = max(values.max() for values in panels.values())
     for ax, (title, values) in zip(axes[0], panels.items(), strict=True):
-        _numbers(ax, values.T, "{:.1f}", cmap=WARM, vmax=top, origin="lower")
-        ax.set(xlabel="x")
+        _numbers(ax, values.T, "{:.1f}".format, cmap=WARM, vmax=top, square=True)
+        ax.set(xlabel="x", ylim=(0, values.shape[1]))
         ax.set_title(title, fontsize=10)
     axes[0, 0].set_ylabel("y")
     return figure
@@ -34,17 +36,14 @@ def cell_values(panels: Mapping[str, Floats]) -> Figure:
 
 def key_tables(counts: Floats, move_given_key: Floats, key_given_move: Floats) -> Figure:
     """A table of presses, (keys, moves and none), and its two normalisations, (keys, moves)."""
-    figure, axes = style.figure(
-        1, 3, height=3.1, sharey=True, width_ratios=[5, 4, 4], gridspec_kw={"wspace": 0.07}
-    )
+    figure, axes = style.figure(1, 3, height=3.1, sharey=True)
     panels = {
-        "Presses counted": (counts, "{:.0f}"),
-        "Pr(move | key): by row": (move_given_key, "{:.2f}"),
-        "Pr(key | move): by column": (key_given_move, "{:.2f}"),
+        "A. Presses counted": (counts, "{:.0f}".format),
+        "B. Pr(move | key), by row": (move_given_key, chance),
+        "C. Pr(key | move), by column": (key_given_move, chance),
     }
     for ax, (title, (table, form)) in zip(axes, panels.items(), strict=True):
-        _numbers(ax, table, form, cmap=COOL, aspect="auto")
-        ax.set_xticklabels(MOVES[: table.shape[1]])
+        _numbers(ax, table, form, cmap=COOL, xticklabels=MOVES[: table.shape[1]])
         ax.set_title(title, fontsize=10)
     axes[0].set_ylabel("Key")
     return figure
@@ -66,13 +65,9 @@ def paths(task: Task, steps: pd.DataFrame) -> Figure:
     return figure
 
 
-def _numbers(ax: Axes, table: Floats, form: str, **options: Any) -> None:
+def _numbers(ax: Axes, table: Floats, form: Callable[[float], str], **options: Any) -> None:
     """A heat map with each entry written on it."""
-    ax.imshow(table, vmin=0, **options)
-    for (row, column), value in np.ndenumerate(table):
-        ink = style.INK if value else style.GREY
-        text = ax.text(column, row, form.format(value), ha="center", va="center", color=ink)
-        text.set(fontsize=9, in_layout=False)
-    ax.set(xticks=range(table.shape[1]), yticks=range(table.shape[0]))
-    ax.tick_params(length=0, labelsize=9)
+    texts, ink = np.vectorize(form)(table), {"fontsize": 9, "color": style.INK}
+    sns.heatmap(table, vmin=0, annot=texts, fmt="", annot_kws=ink, cbar=False, ax=ax, **options)
+    ax.tick_params(length=0, labelsize=9, labelrotation=0)
     ax.spines[:].set(visible=True, color="0.7")
