@@ -9,6 +9,7 @@ parts:
       - file: book/foundations/planning
       - file: book/foundations/crp
       - file: book/foundations/clustering
+      - file: book/foundations/agent
   - caption: The paper
     chapters:
       - file: book/paper/sim1
