@@ -9,6 +9,7 @@ $(foreach v,$(SETTINGS),$(eval override export $v := $$(value $v)))
 
 # These may also be set in the environment, as in `PROFILE=quick make book`.
 book chapter course: SETTINGS += PROFILE
+book chapter: SETTINGS += SOLUTIONS
 chapter: SETTINGS += NAME PARAMS
 
 .PHONY: $(TARGETS)

@@ -22,9 +22,11 @@ repository:
 
 sphinx:
   recursive_update: true
+  local_extensions: {sphinx_ext: book/_tools}
   config:
     # In place of Jupyter Book's longer list, part of which fetches scripts from other sites.
     extensions:
+      - sphinx_ext  # ours: outside the staged folder it stops at once, and names `make book`
       - jupyter_book
       - myst_nb
       - sphinx.ext.autodoc

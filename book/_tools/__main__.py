@@ -2,9 +2,11 @@
 
   make book                  execute the chapters that changed, and build _build/html
   make book PROFILE=quick    the same at small sizes, for a class
+  make book SOLUTIONS=no     a class's copy of the site, without the solutions
   make chapter NAME=sim1 PARAMS="runs=1000 alpha=2"
                              execute one chapter with other values
   make serve [PORT=8000]     serve the book to this computer only
+  make serve HOST=0.0.0.0    serve it to a class on this computer's network
   make course [PROFILE=quick]
                              write student and instructor notebooks to _build/course
   make verify [ACCEPT=yes]   fail if a verdict differs from the committed one, or accept it
@@ -17,35 +19,14 @@ The first command creates .venv from requirements.txt. It needs Python 3.11 or n
 """
 
 # This file runs before anything is installed, so it imports only the standard library.
-import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+from . import environment
+
 ROOT = Path(__file__).resolve().parents[2]
-OLDEST = (3, 11)
-
-
-def environment(root: Path) -> Path:
-    """The Python of .venv, installed first if it is missing, unfinished, moved or out of date."""
-    venv = root / ".venv"
-    python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    stamp = venv / "installed.txt"
-    files = [(root / name).read_text("utf-8") for name in ("requirements.txt", "pyproject.toml")]
-    wanted = "\n".join([str(root), *files])
-    if python.exists() and stamp.exists() and stamp.read_text("utf-8") == wanted:
-        return python
-    if not (python.exists() and stamp.exists()):
-        if sys.version_info < OLDEST:
-            sys.exit("Error: this needs Python 3.11 or newer. Try `make book PYTHON=python3.11`.")
-        subprocess.run([sys.executable, "-m", "venv", "--clear", venv], check=True)
-    print("Installing the requirements into .venv, which takes a few minutes", flush=True)
-    stamp.unlink(missing_ok=True)
-    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([str(python), *pip, "-r", "requirements.txt"], cwd=root, check=True)
-    stamp.write_text(wanted, "utf-8")
-    return python
 
 
 def main(arguments: list[str]) -> int:
@@ -53,7 +34,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__)
         return 0
     try:
-        python = environment(ROOT)
+        python = environment.ready(ROOT)
     except (subprocess.CalledProcessError, KeyboardInterrupt):
         sys.exit("Error: the installation did not finish. The next command starts it again.")
     command = subprocess.Popen([python, "-m", "book._tools.cli", *arguments], cwd=ROOT)

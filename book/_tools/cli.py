@@ -1,5 +1,6 @@
 """Run a command in the current Python environment: `python -m book._tools.cli book`."""
 
+import contextlib
 import inspect
 import os
 import re
@@ -7,19 +8,21 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import commands
+from . import commands, serving, testing
+from .lock import locked
 from .project import Book, BuildError
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "book": commands.build,
     "chapter": commands.chapter,
-    "serve": commands.serve,
+    "serve": serving.serve,
     "course": commands.course,
     "verify": commands.verify,
-    "test": commands.test,
-    "lint": commands.lint,
-    "bench": commands.bench,
+    "test": testing.test,
+    "lint": testing.lint,
+    "bench": testing.bench,
 }
+READ_ONLY = ("serve", "test", "lint", "bench")  # these may run beside a build
 
 
 def dispatch(book: Book, command: str = "", *settings: str) -> None:
@@ -36,7 +39,8 @@ def dispatch(book: Book, command: str = "", *settings: str) -> None:
             raise BuildError(f"{command} takes {listing}; not {setting!r}.{hint}")
         if value:
             options[name.lower()] = value
-    COMMANDS[command](book, **options)
+    with contextlib.nullcontext() if command in READ_ONLY else locked(book.build / "build.lock"):
+        COMMANDS[command](book, **options)
 
 
 if __name__ == "__main__":

@@ -1,49 +1,87 @@
 """Plain notebooks made from a chapter's source: the student's, the instructor's, the download."""
 
 import itertools
-import posixpath
 import re
-import shutil
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_markdown_cell
 
+from . import installing
 from .address import Address
+from .cells import role, split, tags, without
 from .execute import Job
-from .project import Book, tags, write
+from .links import relink
+from .project import Book, write
 
-Edition = Literal["student", "instructor", "download"]
-
-# Code and maths are matched first, so that `rows[0](x)` is not taken for a link.
-LINK = re.compile(
-    r"(?P<ticks>`+).*?(?P=ticks)|\$\$.*?\$\$|\$[^$\n]+\$"
-    r"|!?\[(?P<text>[^\[\]]*)\]\((?!\w+:)(?P<file>[^)#\s]+)(?P<anchor>#[^)\s]*)?\)",
-    re.DOTALL,
-)
-
-
-def role(cell: NotebookNode) -> str | None:
-    """A cell's part in an exercise."""
-    return next((t for t in tags(cell) if t in ("exercise", "hint", "answer", "solution")), None)
+Edition = Literal["student", "instructor", "download", "test"]
 
 
 def plain(
-    job: Job, edition: Edition, address: Address | None, beside: Collection[PurePosixPath] = ()
+    job: Job,
+    edition: Edition,
+    address: Address | None,
+    beside: Collection[PurePosixPath] = (),
+    *,
+    evidence: bool = False,
 ) -> NotebookNode:
-    """A notebook for Jupyter. Its links to pages that are not ``beside`` it are redirected."""
-    notebook = job.prepared()
-    title, _, notebook.cells[0].source = notebook.cells[0].source.partition("\n")
-    cells = [cell for cell in _exercises(notebook.cells, edition) if cell.source]
-    notebook.cells = [new_markdown_cell(title, id="title"), _installation(address), *cells]
-    for cell in notebook.cells:
+    """A notebook for Jupyter. Its links to pages that are not ``beside`` it are redirected.
+
+    The edition "test" is the student's with its takeaways.
+    """
+    notebook, page = job.prepared(), job.book.chapters[job.name]
+    cells = notebook.cells if evidence else split(notebook.cells)[0]
+    if edition != "test":
+        cells = without(cells, "takeaways")
+    title, _, cells[0].source = cells[0].source.partition("\n")
+    cells = [cell for cell in _exercises(cells, edition) if cell.source]
+    for cell in cells:
         if cell.cell_type == "markdown":
-            cell.source = relink(cell.source, job.book.chapters[job.name], address, beside)
+            cell.source = relink(cell.source, page, address, beside)
         if {"hide-input", "remove-input", "claims"} & {*tags(cell)}:
             cell.metadata["jupyter"] = {"source_hidden": True}
+    preamble = installing.preamble(job.book, page, address, supplied=edition != "download")
+    notebook.cells = [new_markdown_cell(title, id="title"), *preamble, *cells]
     return notebook
+
+
+def download(
+    job: Job,
+    page: PurePosixPath,
+    address: Address | None,
+    beside: Collection[PurePosixPath] = (),
+    *,
+    solutions: bool = True,
+) -> NotebookNode:
+    """The notebook behind a page. The evidence needs its lesson's results, so it has both."""
+    evidence = page != job.book.chapters[job.name]
+    return plain(job, "download" if solutions else "student", address, beside, evidence=evidence)
+
+
+def prose(book: Book, edition: Edition) -> dict[PurePosixPath, str]:
+    """The Markdown pages that Jupyter can show as they are: those without a directive."""
+    texts = {p: (book.root / p).read_text("utf-8") for p in book.pages if p.suffix == ".md"}
+    return {
+        page: text
+        for page, text in texts.items()
+        if not re.search(r"(?m)^(```+|:::+)\{", text)
+        and (edition != "student" or page not in book.for_instructors)
+    }
+
+
+def write_edition(
+    book: Book, jobs: Sequence[Job], edition: Edition, address: Address | None, folder: Path
+) -> None:
+    """Write a folder of notebooks and pages that link to each other."""
+    texts = prose(book, edition)
+    beside = [*texts, *(book.chapters[job.name] for job in jobs)]
+    for page, text in texts.items():
+        write(folder / page.relative_to("book"), relink(text, page, address, beside))
+    for job in jobs:
+        notebook = plain(job, edition, address, beside, evidence=edition == "instructor")
+        write(folder / book.chapters[job.name].relative_to("book"), notebook)
 
 
 def _exercises(cells: Sequence[NotebookNode], edition: Edition) -> Iterator[NotebookNode]:
@@ -64,57 +102,3 @@ def _folded(summary: str, cells: Sequence[NotebookNode]) -> NotebookNode:
     texts = [f"```python\n{c.source}\n```" if c.cell_type == "code" else c.source for c in cells]
     body = "\n\n".join([f"<details><summary><b>{summary}</b></summary>", *texts, "</details>"])
     return new_markdown_cell(body, id=cells[0].id)
-
-
-def _installation(address: Address | None) -> NotebookNode:
-    if address is None:
-        return new_markdown_cell(
-            "*This notebook needs the `ctsl` package. To install it, run "
-            '`pip install ".[notebooks]"` in a copy of the repository.*',
-            id="installation",
-        )
-    return new_code_cell(
-        "from importlib.util import find_spec\n\n"
-        'if find_spec("ctsl") is None:\n'
-        f'    %pip install --quiet "{address.requirement}"',
-        id="installation",
-    )
-
-
-def relink(
-    text: str, page: PurePosixPath, address: Address | None, beside: Collection[PurePosixPath]
-) -> str:
-    """Point links that would be dead to the published site or, without one, keep their words."""
-
-    def redirect(link: re.Match[str]) -> str:
-        if not link["file"]:
-            return link[0]
-        target = PurePosixPath(posixpath.normpath(page.parent / link["file"]))
-        if target in beside:
-            return link[0]
-        if not (address and address.site):
-            return link["text"]
-        if target.suffix in (".ipynb", ".md"):
-            target = target.with_suffix(".html")
-        return f"[{link['text']}]({address.site}/{target}{link['anchor'] or ''})"
-
-    return LINK.sub(redirect, text)
-
-
-def write_course(book: Book, jobs: Sequence[Job], address: Address | None) -> Path:
-    """Write both editions, each with the Markdown pages that Jupyter can show as they are."""
-    course = book.build / "course"
-    shutil.rmtree(course, ignore_errors=True)
-    texts = {p: (book.root / p).read_text("utf-8") for p in book.pages if p.suffix == ".md"}
-    texts = {p: text for p, text in texts.items() if not re.search(r"(?m)^(```+|:::+)\{", text)}
-    editions: tuple[Edition, ...] = ("student", "instructor")
-    for edition in editions:
-        prose = [p for p in texts if edition == "instructor" or p.stem != "instructors"]
-        beside = [*prose, *(book.chapters[job.name] for job in jobs)]
-        for page in prose:
-            path = course / edition / page.relative_to("book")
-            write(path, relink(texts[page], page, address, beside))
-        for job in jobs:
-            path = course / edition / book.chapters[job.name].relative_to("book")
-            write(path, plain(job, edition, address, beside))
-    return course

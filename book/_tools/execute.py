@@ -1,16 +1,18 @@
 """Execute chapters with papermill, and keep each result until what it depends on changes.
 
-A result's file name holds digests of the chapter, the library and the parameter values. It is
-written only after the chapter has run and passed its audit, so a file that exists is finished.
+A result's file name holds digests of the chapter, the library and the parameter values, and its
+metadata those of the `ctsl_book` modules that it imported. It is written only after the chapter
+has run and passed its audit.
 """
 
+import contextlib
 import copy
 import importlib
-import itertools
+import json
+import logging
 import os
-import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,17 +20,23 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import papermill
+from jupyter_core.utils import ensure_event_loop
 from nbformat import NotebookNode
-from papermill.parameterize import parameterize_notebook
+from nbformat.v4 import new_code_cell
 
-from . import parameters
-from .kernel import Kernel
-from .project import Book, BuildError, digest, tags, write
+from . import audit, parameters
+from .cells import tags
+from .project import Book, BuildError, digest, write
 
-# These start first, so that no core sits idle while a long chapter finishes alone.
-SLOWEST = ("rooms", "transitions", "meta", "map", "robustness", "experiment", "differences", "sim2")
 WORKERS = min(os.cpu_count() or 1, 4)  # a chapter may take 2 GB
-INJECTED = "These values replace the defaults above."
+# Run after a chapter's last cell. Reading its imports would miss those made by name, as checks are.
+IMPORTED = (
+    "import builtins, sys\n"
+    "builtins.print(*(name for name in sys.modules.copy() if name.startswith('ctsl_book')))"
+)
+
+logging.getLogger("papermill").setLevel(logging.CRITICAL)  # the build reports failures itself
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,12 @@ class Job:
         except BuildError as error:
             raise BuildError(f"{name}: {error}") from error
 
+    @classmethod
+    def at_hand(cls, book: Book, name: str, *, quick: bool) -> "Job":
+        """A chapter in this profile, or in the other one if only that has been executed."""
+        first, second = (cls.plan(book, name, quick=q) for q in (quick, not quick))
+        return second if not first.done and second.done else first
+
     @cached_property
     def version(self) -> str:
         cells = [(cell.cell_type, tags(cell), cell.source) for cell in self.source.cells]
@@ -64,91 +78,95 @@ class Job:
         return self.values not in ({}, parameters.overrides(self.source, quick=True))
 
     @property
+    def seconds(self) -> float:
+        """Roughly how long the chapter takes at full size, if it says so."""
+        return self.source.metadata.get("ctsl", {}).get("seconds", 0)
+
+    @property
     def done(self) -> bool:
-        return self.path.exists()
+        if not self.path.exists():
+            return False
+        used = json.loads(self.path.read_bytes())["metadata"].get("helpers", {})
+        return all(self.book.helpers.get(module) == then for module, then in used.items())
 
     def result(self) -> NotebookNode:
         return nbformat.v4.reads(self.path.read_text("utf-8"))
 
     def prepared(self) -> NotebookNode:
-        """The notebook without outputs, with a cell that sets the values after the defaults."""
+        """The notebook to run: with these values, and its takeaways only if they must hold."""
         notebook = copy.deepcopy(self.source)
-        if self.values:
-            notebook.metadata.papermill = {}
-            notebook = parameterize_notebook(notebook, self.values, comment=INJECTED)
-            del notebook.metadata["papermill"]
-            for defaults, cell in itertools.pairwise(notebook.cells):
-                if "injected-parameters" in tags(cell):
-                    cell.id = "injected"
-                    cell.metadata.tags += [tag for tag in tags(defaults) if tag.endswith("-input")]
+        for cell in notebook.cells:
+            if "parameters" in tags(cell):
+                cell.source = parameters.assign(cell.source, self.values)
+            if "takeaways" in tags(cell) and self.custom:
+                cell.source = ""
         return notebook
 
 
 def run(jobs: Sequence[Job]) -> None:
     """Execute the jobs that have no result yet. One's failure does not stop the others."""
-    stale = [job for job in jobs if not job.done]
+    # The longest start first, so that no core sits idle while one of them finishes alone.
+    stale = sorted((job for job in jobs if not job.done), key=lambda job: -job.seconds)
     if not stale:
         return
-    stale.sort(key=lambda job: (*SLOWEST, job.name).index(job.name))
     print(f"Executing {', '.join(job.name for job in stale)}", flush=True)
     stale[0].book.build.mkdir(exist_ok=True)
     os.environ.update(stale[0].book.environment())
     importlib.import_module("matplotlib.font_manager")  # or a kernel announces the font cache
-    pool, waiting = ThreadPoolExecutor(WORKERS), iter(stale)
-    workers = [pool.submit(_work, waiting) for _ in range(WORKERS)]
-    failures = [failure for worker in workers for failure in worker.result()]
+    pool = ThreadPoolExecutor(WORKERS)
+    failures = [failure for failure in pool.map(_attempt, stale) if failure]
     pool.shutdown()  # not by `with`, which after Ctrl-C would wait for the running chapters
     if failures:
         raise BuildError("\n\n".join(failures))
 
 
-def _work(waiting: Iterator[Job]) -> list[str]:
-    """Take jobs until none is waiting, and return what went wrong."""
-    kernel, failures = Kernel(), []
+def _attempt(job: Job) -> str | None:
+    """Execute a job and keep its result, or else return what went wrong."""
+    start, failure = time.perf_counter(), None
     try:
-        for job in waiting:
-            start = time.perf_counter()
-            try:
-                _keep(job, kernel.execute(job.prepared()))
-                outcome = f"{time.perf_counter() - start:6.1f} s"
-            except BuildError as error:
-                outcome = "  failed"
-                failures.append(f"{job.name}: {error}")
-                kernel.stop()
-            print(f"  {job.name:<14}{outcome}\n", end="", flush=True)  # in one piece
-    finally:
-        kernel.stop()
-    return failures
+        _keep(job, _execute(job))
+    except BuildError as error:
+        failure = f"{job.name}: {error}"
+    outcome = "  failed" if failure else f"{time.perf_counter() - start:6.1f} s"
+    print(f"  {job.name:<14}{outcome}\n", end="", flush=True)  # in one piece
+    return failure
+
+
+def _execute(job: Job) -> NotebookNode:
+    """Run a chapter in a kernel of its own, and note the helpers that it used."""
+    helpers = job.book.helpers  # as they are before the run
+    notebook = job.prepared()
+    notebook.cells.append(new_code_cell(IMPORTED))
+    try:
+        # Jupyter makes an event loop for each thread, and would leave it open.
+        with contextlib.closing(ensure_event_loop()):
+            notebook = papermill.execute_notebook(
+                notebook,
+                None,
+                kernel_name="python3",
+                progress_bar=False,
+                shutdown_kernel="immediate",
+                extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
+            )
+    except papermill.PapermillExecutionError as error:
+        trace = "\n".join(error.traceback)
+        raise BuildError(f"cell {error.cell_index + 1} failed\n{trace}") from error
+    except RuntimeError as error:  # the kernel died, for instance for want of memory
+        raise BuildError(str(error)) from error
+    if not (outputs := notebook.cells.pop().outputs):
+        raise BuildError("a cell ended the chapter early")  # papermill lets sys.exit() pass
+    imported = "".join(output.text for output in outputs).split()
+    notebook.metadata.helpers = {module: helpers.get(module) for module in imported}
+    return notebook
 
 
 def _keep(job: Job, notebook: NotebookNode) -> None:
     """Audit an executed chapter, and store it in place of outdated results."""
-    if faults := "\n".join(audit(notebook)):
+    if faults := "\n".join(audit.faults(notebook)):
         if not job.custom:
             raise BuildError(faults)
         print(f"With your values, {faults}", flush=True)  # no reason to withhold the page
     write(job.path, notebook)
-    for other in job.path.parent.iterdir():
+    for other in job.path.parent.glob("*.ipynb"):
         if not other.name.startswith(job.version):
-            other.unlink()
-
-
-def audit(notebook: NotebookNode) -> Iterator[str]:
-    """What an executed chapter must not contain: warnings, wrong solutions, images without alt."""
-    for number, cell in enumerate(notebook.cells, 1):
-        if cell.cell_type == "markdown" and _lacks_alt(cell.source):
-            yield f"cell {number} has an image without alt text"
-        for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            pictured = any(mime.startswith("image/") for mime in data) and "text/html" not in data
-            if pictured or _lacks_alt(data.get("text/html", "") + data.get("text/markdown", "")):
-                yield f"cell {number} has a figure without alt text: use ctsl.notebook.show"
-            if output.get("name") == "stderr":
-                yield f"cell {number} gave a warning:\n{output.text}"
-            check = output.get("metadata", {}).get("ctsl", {}).get("check")
-            if "solution" in tags(cell) and check and check["status"] != "passed":
-                yield f"cell {number} is a solution that fails its check: {data['text/plain']}"
-
-
-def _lacks_alt(text: str) -> bool:
-    return bool(re.search(r"""!\[\s*\]\(|<img\b(?![^>]*\balt=["']\s*[^\s"'])""", text))
+            other.unlink(missing_ok=True)

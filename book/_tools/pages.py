@@ -1,24 +1,13 @@
 """Turn an executed notebook into the notebook that Jupyter Book renders as a page."""
 
-import base64
-import html
 import itertools
-import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from .editions import role
-from .project import digest, tags
-
-EMBEDDED_PNG = re.compile(r'src="data:image/png;base64,([^"]+)"')
-
-
-def root_from(page: PurePosixPath) -> str:
-    """The relative address of the site's root."""
-    return "../" * len(page.parent.parts)
+from .cells import role, tags
+from .figures import is_figure
 
 
 def render(notebook: NotebookNode, *, header: str) -> NotebookNode:
@@ -34,18 +23,6 @@ def render(notebook: NotebookNode, *, header: str) -> NotebookNode:
         language_info={"name": "python", "pygments_lexer": "python"},
     )
     return notebook
-
-
-def extract_figures(notebook: NotebookNode, page: PurePosixPath, site: Path) -> None:
-    """Move the images of `ctsl.notebook.show` into files, each a link to its full size."""
-    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-        if _is_figure(output) and (found := EMBEDDED_PNG.search(output.data["text/html"])):
-            file = f"_static/figures/{page.stem}-{digest(found[1])}.png"
-            (site / file).parent.mkdir(parents=True, exist_ok=True)
-            (site / file).write_bytes(base64.b64decode(found[1]))
-            url = html.escape(root_from(page) + file)
-            image = output.data["text/html"].replace(found[0], f'src="{url}"')
-            output.data["text/html"] = f'<a href="{url}">{" ".join(image.split())}</a>'
 
 
 def _exercises(cells: Sequence[NotebookNode]) -> Iterator[NotebookNode]:
@@ -86,12 +63,8 @@ def _unpack(cell: NotebookNode) -> Iterator[NotebookNode]:
     remaining = iter([] if "remove-output" in tags(cell) else outputs)
     for output in remaining:
         data = output.get("data", {})
-        if _is_figure(output):
-            caption = next(remaining).data["text/markdown"]
-            figure = (
-                f"<figure>{data['text/html']}<figcaption>\n\n{caption}\n\n</figcaption></figure>"
-            )
-            pieces.append(new_markdown_cell(figure))
+        if is_figure(output):
+            pieces.append(_figure(output, caption=next(remaining).data["text/markdown"]))
         elif "text/markdown" in data and "text/html" not in data:
             pieces.append(new_markdown_cell(data["text/markdown"]))
         else:
@@ -103,5 +76,7 @@ def _unpack(cell: NotebookNode) -> Iterator[NotebookNode]:
     )
 
 
-def _is_figure(output: NotebookNode) -> bool:
-    return output.get("metadata", {}).get("figure", False)
+def _figure(output: NotebookNode, caption: str) -> NotebookNode:
+    anchor, image = output.metadata.get("anchor"), output.data["text/html"]
+    opening = f'<figure id="{anchor}">' if anchor else "<figure>"
+    return new_markdown_cell(f"{opening}{image}<figcaption>\n\n{caption}\n\n</figcaption></figure>")

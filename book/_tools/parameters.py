@@ -14,7 +14,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from .project import BuildError, tags
+from .cells import tags
+from .project import BuildError
 
 BOUNDS = {
     "min": ("at least", operator.ge),
@@ -111,6 +112,20 @@ def overrides(notebook: NotebookNode, *, quick: bool = False, text: str = "") ->
         for name, value in cleaned.items()
         if value != parameters[name].clean(parameters[name].default)
     }
+
+
+def assign(source: str, values: dict[str, Any]) -> str:
+    """A parameters cell with ``values`` in place of its defaults, so that editing it works."""
+    lines, replaced = source.encode().splitlines(keepends=True), []
+    for line in reversed(ast.parse(source).body):
+        name, default = _assignment(line)
+        if name in values:
+            first, last = line.lineno - 1, (line.end_lineno or line.lineno) - 1
+            before, after = lines[first][: line.col_offset], lines[last][line.end_col_offset :]
+            lines[first : last + 1] = [before + f"{name} = {values[name]!r}".encode() + after]
+            replaced.insert(0, f"{name} = {default!r}")
+    note = f"\n# Changed from the defaults: {', '.join(replaced)}" if replaced else ""
+    return b"".join(lines).decode() + note
 
 
 def _assignment(line: ast.stmt) -> tuple[str, Any]:

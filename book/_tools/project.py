@@ -5,7 +5,7 @@ import os
 import platform
 import re
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import metadata
@@ -14,6 +14,8 @@ from pathlib import Path, PurePosixPath
 import nbformat
 import yaml
 from nbformat import NotebookNode
+
+from .cells import fault, split, tags
 
 
 class BuildError(Exception):
@@ -30,11 +32,18 @@ class Book:
     def build(self) -> Path:
         return self.root / "_build"
 
+    @property
+    def config(self) -> dict:
+        return yaml.safe_load((self.root / "_config.yml").read_text("utf-8"))
+
+    @cached_property
+    def toc(self) -> dict:
+        return yaml.safe_load((self.root / "_toc.yml").read_text("utf-8"))
+
     @cached_property
     def pages(self) -> list[PurePosixPath]:
         """The pages in the order of the table of contents."""
-        toc = yaml.safe_load((self.root / "_toc.yml").read_text("utf-8"))
-        names = [toc["root"], *(c["file"] for part in toc["parts"] for c in part["chapters"])]
+        names = [entry["file"] for entry in entries(self.toc)]
         pages = [
             PurePosixPath(name + (".md" if (self.root / f"{name}.md").exists() else ".ipynb"))
             for name in names
@@ -52,6 +61,17 @@ class Book:
             raise BuildError(f"Two chapters have the same name: rename {', '.join(twins)}")
         return chapters
 
+    @cached_property
+    def evidence(self) -> dict[str, PurePosixPath]:
+        """The page that the build makes of each chapter's evidence, for those that have any."""
+        names = [name for name in self.chapters if split(self.read(name).cells)[1]]
+        return {name: PurePosixPath("book/evidence", f"{name}.ipynb") for name in names}
+
+    @property
+    def for_instructors(self) -> list[PurePosixPath]:
+        """The pages that hold answers, and that students do not get."""
+        return [p for p in self.pages if p.stem == "instructors" or p.parent.name == "course"]
+
     def read(self, name: str) -> NotebookNode:
         """A chapter's source, without outputs."""
         if name not in self.chapters:
@@ -60,9 +80,8 @@ class Book:
             notebook = nbformat.read(self.root / self.chapters[name], as_version=4)
         except (ValueError, nbformat.ValidationError) as error:
             raise BuildError(f"{self.chapters[name]} is not a valid notebook: {error}") from error
-        first = notebook.cells[0] if notebook.cells else {}
-        if first.get("cell_type") != "markdown" or not first["source"].startswith("# "):
-            raise BuildError(f"{self.chapters[name]} must open with a Markdown line: # Title")
+        if wrong := fault(notebook.cells):
+            raise BuildError(f"{self.chapters[name]} {wrong}")
         for cell in notebook.cells:
             cell.metadata = NotebookNode(tags=tags(cell))
             if cell.cell_type == "code":
@@ -78,15 +97,27 @@ class Book:
 
     @cached_property
     def library(self) -> str:
-        """A digest of all that a chapter's results depend on, besides its own cells."""
-        code = sorted(f for d in ("ctsl", "book/ctsl_book") for f in (self.root / d).rglob("*.py"))
+        """A digest of what every chapter depends on: `ctsl`, Python and the installed packages."""
+        code = sorted((self.root / "ctsl").rglob("*.py"))
         return digest(contents(self.root, code), platform.python_version(), self.versions)
+
+    @cached_property
+    def helpers(self) -> dict[str, str]:
+        """A digest of each module of `ctsl_book`. A package's covers the data in its folder."""
+        top, digests = self.root / "book", {}
+        for path in top.glob("ctsl_book/**/*.py"):
+            digests[path.with_suffix("")] = digest(contents(top, [path]))
+        for path in top.glob("ctsl_book/**/"):
+            own = [f for f in path.iterdir() if f.suffix != ".py" or f.stem == "__init__"]
+            digests[path] = digest(contents(top, sorted(f for f in own if f.name[0] != ".")))
+        return {".".join(path.relative_to(top).parts): value for path, value in digests.items()}
 
     def environment(self) -> dict[str, str]:
         """Environment variables under which kernels run this checkout, quietly, on one core."""
+        inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+        path = dict.fromkeys([str(self.root), str(self.root / "book"), *inherited])
         return {
-            "PYTHONPATH": os.pathsep.join([str(self.root), str(self.root / "book")]),
-            "PYTHONSTARTUP": str(Path(__file__).with_name("startup.py")),
+            "PYTHONPATH": os.pathsep.join(path),
             "CTSL_PROGRESS": "0",
             "IPYTHONDIR": str(self.build / "ipython"),  # not the user's start-up files
             "JUPYTER_PREFER_ENV_PATH": "1",  # nor the user's own kernel named python3
@@ -97,8 +128,18 @@ class Book:
         }
 
 
-def tags(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])
+def entries(toc: dict) -> Iterator[dict]:
+    """The entries of a table of contents that name a file, in the order of reading."""
+    if "root" in toc or "file" in toc:
+        yield toc if "file" in toc else {"file": toc["root"]}
+    for key in ("parts", "chapters", "sections"):
+        for entry in toc.get(key, []):
+            yield from entries(entry)
+
+
+def root_from(page: PurePosixPath) -> str:
+    """The relative address of the site's root."""
+    return "../" * len(page.parent.parts)
 
 
 def digest(*things: object) -> str:

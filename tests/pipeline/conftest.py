@@ -9,7 +9,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from book._tools.execute import Job
 from book._tools.project import Book
+from book._tools.staging import Site, stage
 
 ROOT = Path(__file__).parents[2]
 RULES = {"runs": {"min": 2, "max": 1000, "quick": 5}, "seed": {"min": 0}}
@@ -26,7 +28,10 @@ class Toy:
         self.root = root
         self.write("_config.yml", (ROOT / "_config.yml").read_text())
         shutil.copytree(ROOT / "book/_static", root / "book/_static")
-        self.write("ctsl/__init__.py", "EFFECT = 1\n")
+        self.write("ctsl/__init__.py", '__version__ = "0.2.0"\nEFFECT = 1\n')
+        self.write("pyproject.toml", (ROOT / "pyproject.toml").read_text("utf-8"))
+        self.write("README.md", "A toy.\n")
+        self.write("book/ctsl_book/__init__.py", "")
         self.write("book/index.md", "# Start\n\nRead [the simulation](paper/sim.ipynb).\n")
         self.write("book/replication/verdicts.csv", "id,verdict\nsim.effect,reproduced\n")
         self.names = []
@@ -40,6 +45,9 @@ class Toy:
             self.code("answer = ...", "answer"),
             self.text("The secret.", "solution"),
             self.code("answer = 40 + 2\nanswer", "solution"),
+            self.code("assert runs >= 5, 'too few'", "takeaways"),
+            self.text("# Evidence: Sim\n\nFor [the lesson](sim.ipynb).", "evidence"),
+            self.code("print('forensics of', runs)"),
             rules=RULES,
         )
         self.chapter(
@@ -68,6 +76,15 @@ class Toy:
 
     def read(self, name):
         return (self.root / name).read_text("utf-8")
+
+    def stage(self, *, quick=False, solutions=True):
+        """Stage the pages as if every chapter had run and shown nothing, which needs no kernel."""
+        book = self.book
+        jobs = [Job.plan(book, name, quick=quick) for name in book.chapters]
+        for job in jobs:
+            job.path.parent.mkdir(parents=True, exist_ok=True)
+            nbformat.write(job.prepared(), job.path)
+        stage(Site(book, jobs, {}, quick, solutions), self.root / "staged")
 
     def chapter(self, name, *cells, rules=None):
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

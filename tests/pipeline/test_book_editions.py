@@ -77,4 +77,4 @@ def test_the_address_comes_from_ci_or_else_from_the_remote(toy, monkeypatch):
     monkeypatch.setenv("GITHUB_REPOSITORY", "Owner/ctsl")
     monkeypatch.setenv("GITHUB_SERVER_URL", "https://github.com")
     colab = address.find(toy.root).launchers(page)["Colab"]
-    assert colab.endswith("/github/Owner/ctsl/blob/gh-pages/_sources/book/paper/sim.ipynb")
+    assert colab.endswith("/github/Owner/ctsl/blob/notebooks/book/paper/sim.ipynb")

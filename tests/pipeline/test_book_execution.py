@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_notebook, new_output
 
-from book._tools import commands, execute, verdicts
+from book._tools import audit, commands, execute, testing, verdicts
 from book._tools.execute import Job
 from book._tools.project import BuildError
 
@@ -112,7 +112,7 @@ def test_the_audit_finds_wrong_solutions_and_missing_alt_text(toy, tag, data, st
     cell = toy.code("", tag)
     metadata = {"ctsl": {"check": {"status": status}}} if status else {}
     cell.outputs = [new_output("display_data", {"text/plain": "", **data}, metadata=metadata)]
-    faults = list(execute.audit(new_notebook(cells=[cell])))
+    faults = list(audit.faults(new_notebook(cells=[cell])))
     assert [fault in found for found in faults] == [True] * bool(fault)
 
 
@@ -121,5 +121,5 @@ def test_nbval_fails_when_the_tour_prints_something_else(toy, capfd):
     cell.execution_count, cell.outputs = 1, [new_output("stream", name="stdout", text="2\n")]
     toy.chapter("tour", cell)
     with pytest.raises(BuildError, match="pytest failed"):
-        commands.compare_tour(toy.book)
+        testing.run_notebooks(toy.book)
     assert "Cell outputs differ" in capfd.readouterr().out

@@ -61,7 +61,7 @@ def test_typed_values_win_over_the_profile(book):
 def test_a_bad_value_is_refused_with_what_is_accepted(book, text, message):
     with pytest.raises(BuildError, match=message):
         cli.dispatch(book, "chapter", "NAME=sim", f"PARAMS={text}")
-    assert not book.build.exists()
+    assert not (book.build / "executed").exists()
 
 
 @pytest.mark.parametrize(

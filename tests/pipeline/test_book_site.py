@@ -7,18 +7,28 @@ import pytest
 from matplotlib.figure import Figure
 from nbformat.v4 import new_output
 
-from book._tools import commands, pages, website
-from book._tools.execute import Job
+from book._tools import commands, figures, pages, staging, website
 from book._tools.project import BuildError
 from ctsl import notebook
 
+LINKS = (
+    "[A](#fig-2b), [b](other.ipynb#claim-x), [c](#vote), [d](evidence/sim.ipynb) "
+    'and <a href="other.html#claim-x">e</a>.'
+)
+VOTE = "> **Predict before you run.** Who wins?"
+SHOWN = """
+display({"text/html": '<img alt="Up" src="data:,">'}, metadata={"figure": True}, raw=True)
+display({"text/markdown": "**Fig 2B.** It rises."}, raw=True)
+display({"text/html": '<p id="claim-x">True</p>'}, raw=True)
+"""
+
 
 def test_a_chapter_with_other_values_then_the_book_then_nothing(toy, capsys, monkeypatch):
-    def staged_only(book, jobs, files, *, quick):  # spares this test one run of Sphinx
-        website.stage(book, jobs, files, book.build / "staged", quick=quick)
-        return book.build
+    def staged_only(site):  # spares this test one run of Sphinx
+        staging.stage(site, site.book.build / "staged")
+        return site.book.build
 
-    toy.chapter("other", toy.code("print('other has run')"))
+    toy.chapter("other", toy.text(LINKS), toy.code(SHOWN), toy.text(VOTE))
     with monkeypatch.context() as patch:
         patch.setattr(website, "build", staged_only)
         commands.chapter(toy.book, name="sim", params="runs=7 seed=3")
@@ -37,6 +47,11 @@ def test_a_chapter_with_other_values_then_the_book_then_nothing(toy, capsys, mon
     assert "book/index.html" in toy.read("_build/html/index.html")
     assert "1 from sim" in toy.read("_build/html/book/replication/verdicts.html")
     assert "sim,sim.effect,reproduced" in toy.read("_build/html/book/replication/claims.csv")
+    evidence = toy.read("_build/html/book/evidence/sim.html")
+    assert "forensics of 100" in evidence and "forensics" not in page
+    assert "too few" not in page + evidence and 'href="../evidence/sim.html"' in page
+    assert 'href="../paper/sim.html"><span class="std std-doc">the lesson' in evidence
+    assert '<figure id="fig-2b">' in toy.read("_build/html/book/other.html")
     download = nbformat.reads(toy.read("_build/html/_sources/book/replication/verdicts.ipynb"), 4)
     assert any("'sim.effect'" in cell.source for cell in download.cells)
     assert not any(cell.get("outputs") for cell in download.cells)
@@ -45,18 +60,14 @@ def test_a_chapter_with_other_values_then_the_book_then_nothing(toy, capsys, mon
     commands.build(toy.book)
     assert capsys.readouterr().out.startswith("Read the book")
 
-    toy.write("book/index.md", "# Start\n\nA [dead link](nowhere.md).\n")
-    with pytest.raises(BuildError, match="nowhere"):
+    toy.write("book/index.md", "# Start\n\nA [dead link](nowhere.md), [too](other.ipynb#fig-9).\n")
+    with pytest.raises(BuildError, match=r"(?s)nowhere.*fig-9"):
         commands.build(toy.book)
     assert "dead link" not in toy.read("_build/html/book/index.html")
 
 
 def test_the_quick_profile_is_labelled(toy):
-    jobs = [Job.plan(toy.book, name, quick=True) for name in toy.book.chapters]
-    for job in jobs:
-        job.path.parent.mkdir(parents=True)
-        nbformat.write(job.prepared(), job.path)
-    website.stage(toy.book, jobs, {}, toy.root / "staged", quick=True)
+    toy.stage(quick=True)
     assert "<code>runs = 5</code>" in toy.read("staged/book/paper/sim.ipynb")
     assert "Quick profile" in toy.read("staged/book/replication/verdicts.ipynb")
 
@@ -73,7 +84,7 @@ def test_a_shown_figure_becomes_a_file_with_a_caption_and_escaped_alt_text(toy, 
     notebook.show(figure, caption="**Fig 1.** Up", alt=alt)
     source = toy.book.read("sim")
     source.cells[1:] = [cell]
-    pages.extract_figures(source, toy.book.chapters["sim"], toy.root)
+    figures.extract(source, toy.book.chapters["sim"], toy.root)
     _, shown = pages.render(source, header="").cells
     (image,) = (toy.root / "_static/figures").iterdir()
     assert f'src="../../_static/figures/{image.name}"' in shown.source

@@ -1,0 +1,18 @@
+"""Let Markdown link to any id on a page, as in `sim1.ipynb#fig-2b`. MyST knows only headings."""
+
+import re
+from typing import Any
+
+from docutils import nodes
+from sphinx.transforms import SphinxTransform
+
+
+class Anchors(SphinxTransform):
+    default_priority = 878  # just before MyST resolves the links within a page
+
+    def apply(self, **_: Any) -> None:
+        markup = " ".join(node.astext() for node in self.document.findall(nodes.raw))
+        ids = [*self.document.ids, *re.findall(r'<[^<>]*\sid="([^"]+)"', markup)]
+        slugs = {id: (None, id, id) for id in ids} | getattr(self.document, "myst_slugs", {})
+        vars(self.document)["myst_slugs"] = slugs
+        self.env.metadata[self.env.docname]["myst_slugs"] = slugs

@@ -1,0 +1,60 @@
+"""The commands that check the project: test, lint and bench."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from . import editions, verdicts
+from .execute import WORKERS, Job
+from .project import Book, BuildError, write
+
+NBVAL = ("pytest", "-q", "-p", "no:randomly", "--nbval-current-env")  # cells run in their order
+PARALLEL = (f"--numprocesses={WORKERS}", "--dist=loadfile")
+
+
+def test(book: Book) -> None:
+    _python(book, "pytest", "-q", "-ra", *PARALLEL)
+    run_notebooks(book)
+
+
+def run_notebooks(book: Book) -> None:
+    """Let nbval run each chapter once, but the verdict page, which only a build can fill in.
+
+    A chapter that is committed with its outputs must give them again. Any other runs as the
+    student's quick copy, with its takeaways.
+    """
+    jobs = [Job.plan(book, name, quick=True) for name in book.chapters if name != verdicts.PAGE]
+    with tempfile.TemporaryDirectory() as folder:
+        for rank, job in enumerate(sorted(jobs, key=lambda job: -job.seconds)):
+            notebook = nbformat.read(book.root / book.chapters[job.name], as_version=4)
+            if any(cell.get("outputs") for cell in notebook.cells):
+                for cell in notebook.cells:
+                    cell.metadata.setdefault("tags", []).append("nbval-check-output")
+            else:
+                notebook = editions.plain(job, "test", None)
+            write(Path(folder, f"{rank:02}-{job.name}.ipynb"), notebook)
+        sanitize = f"--nbval-sanitize-with={Path(__file__).with_name('nbval.cfg')}"
+        options = ("--nbval-lax", sanitize, "--no-loadscope-reorder", f"--rootdir={folder}")
+        _python(book, *NBVAL, *PARALLEL, *options, folder)
+
+
+def lint(book: Book) -> None:
+    _python(book, "ruff", "check")
+    _python(book, "ruff", "format", "--check")
+    _python(book, "mypy")
+
+
+def bench(book: Book) -> None:
+    _python(book, "tests.bench")
+
+
+def _python(book: Book, module: str, *arguments: str) -> None:
+    environment = os.environ | book.environment()
+    del environment["MPLBACKEND"]  # only a kernel can use that one, and it finds it by itself
+    command = [sys.executable, "-m", module, *arguments]
+    if subprocess.run(command, cwd=book.root, env=environment).returncode:
+        raise BuildError(f"{module} failed")
