@@ -13,7 +13,22 @@ def share(first=lambda own: own.visit == 1, rows=lambda t, agent: t[t.agent == a
     return answer
 
 
+def t(a, b):
+    return stats.ttest_rel(a, b).statistic if (a != b).any() else 0
+
+
+def keys(columns=5, axis=1, scale=True, c=0.01):
+    def answer(counts, wanted):
+        presses = counts[:, :columns] if axis else counts[:, :4]
+        weights = (counts[:, :4] + c) / (presses.sum(axis, keepdims=True) + 4 * c * (2 - axis))
+        return weights @ wanted / ((weights @ wanted).sum() if scale else 1)
+
+    return answer
+
+
 def test_the_solutions_pass():
+    assert check("sim1.dead_keys", keys()).status == "passed"
+    assert check("sim1.pairs", t).status == "passed"
     assert check("sim1.first_visit", share()).status == "passed"
     assert check("sim1.paired_t", lambda a, b: stats.ttest_rel(a, b).statistic).status == "passed"
 
@@ -25,6 +40,14 @@ def test_the_solutions_pass():
         ("first_visit", share(first=lambda own: own.trial == 0), "first trial"),
         ("first_visit", share(rows=lambda trials, _: trials), "mixes the agents"),
         ("first_visit", share(scale=100), "fraction"),
+        ("dead_keys", keys(columns=4), "did nothing"),
+        ("dead_keys", keys(axis=0), "still Pr(key | move)"),
+        ("dead_keys", keys(scale=False), "add up to 1"),
+        ("dead_keys", keys(c=0.02), "not the right values"),
+        ("dead_keys", lambda counts, wanted: keys()(counts, wanted[::-1]), "not the right values"),
+        ("pairs", lambda a, b: abs(t(a, b)), "keep it"),
+        ("pairs", lambda a, b: (a - b).mean() / stats.sem(a - b), "0/0"),
+        ("pairs", lambda a, b: (a - b).mean() / (a - b).std(ddof=1) * np.sqrt(5), "too low"),
         ("paired_t", lambda a, b: stats.ttest_ind(a, b).statistic, "unpaired"),
         ("paired_t", lambda a, b: (a - b).mean() / (a - b).std() * np.sqrt(len(a)), "ddof=1"),
         ("paired_t", lambda a, b: (a - b).mean() / (a - b).std(ddof=1), "standard error"),

@@ -1,18 +1,23 @@
 """Whose goal a new context borrows, in Simulations 1 and 2."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from ctsl.analysis import curves
+from ctsl.engine.grid import LETTERS, MOVES
 from ctsl.engine.task import Task
 from ctsl.plots import style
 from ctsl.plots.results import draw_curves
 from ctsl.running.results import Results
 
 EARLY = 12  # how many steps of a first visit `borrowing` follows
+CLUSTERING = ("independent", "joint")
+LETTER = dict(zip(MOVES, LETTERS, strict=True))
 
 
 def borrowing(results: Results) -> dict[str, pd.DataFrame]:
@@ -53,3 +58,44 @@ def borrowed_goals(results: Results, shares: Mapping[str, pd.DataFrame]) -> Figu
         draw_curves(results, shares[goal], ax, xlabel="Steps taken in a new context")
         ax.set(title=title, ylabel="Share of new contexts (%)", ylim=(-3, 100))
     return figure
+
+
+def agreement(results: Results, sketch: Callable[..., Collection[Any]]) -> pd.DataFrame:
+    """On what share of first visits' steps a sketch names the goal that an agent is borrowing.
+
+    ``sketch(met, presses, empty, joint=...)`` gives its best guesses. None, or no guess at all,
+    stands for borrowing nothing. There is a row for each agent, and a column for each sketch.
+    """
+    rows = {}
+    for agent in CLUSTERING:
+        moments = Counter(_moments(results, agent))
+        rows[f"The {agent} agent of ctsl"] = {
+            f"Our {kind} sketch": sum(
+                count
+                for (*known, lent), count in moments.items()
+                if not lent.isdisjoint(sketch(*known, joint=kind == "joint") or [None])
+            )
+            / moments.total()
+            for kind in CLUSTERING
+        }
+    return pd.DataFrame(rows).T
+
+
+def _moments(results: Results, agent: str) -> Iterator[tuple[Any, ...]]:
+    """Before each step in a new context: the contexts met, the clues, and the goals borrowed."""
+    contexts, trial = results.task.contexts, ["agent", "run", "trial"]
+    first = results.trials.loc[(results.trials["visit"] == 1) & (results.trials["agent"] == agent)]
+    visits: dict[int, dict[int, list[Any]]] = {}
+    for step in results.steps.merge(first[trial]).itertuples():
+        visits.setdefault(step.run, {}).setdefault(step.context, []).append(step)  # type: ignore[arg-type]
+    goals = {context.goal for context in contexts}
+    for run in visits.values():
+        for place, (context, steps) in list(enumerate(run.items()))[1:]:
+            met = tuple(sorted((contexts[c].goal, contexts[c].mapping) for c in [*run][:place]))
+            presses: frozenset[tuple[int, str]] = frozenset()
+            empty: frozenset[Any] = frozenset()
+            for step in steps:
+                others = {int(c) for c in step.reward_cluster.split("+")} - {context}
+                yield met, presses, empty, frozenset([contexts[c].goal for c in others] or [None])
+                presses |= {(step.key, LETTER[step.move])}
+                empty |= {(step.next_x, step.next_y)} & goals

@@ -3,54 +3,80 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ctsl.analysis import stats
 from ctsl_book.exercises import close, function
 
-__all__ = ["first_visit", "paired_t"]
+__all__ = ["dead_keys", "first_visit", "paired_t", "pairs"]
 
 
-def first_visit(answer: Any) -> str:
-    """``answer(trials, agent)`` is the share of an agent's steps that first visits take."""
-    trials = pd.DataFrame(
-        {
-            "agent": ["joint"] * 4 + ["flat"] * 4,
-            "run": 0,
-            "trial": [0, 1, 2, 3] * 2,
-            "context": [0, 0, 1, 1] * 2,
-            "visit": [1, 2, 1, 2] * 2,
-            "steps": [30, 12, 50, 8, 41, 25, 19, 15],
-        }
-    )
-    for agent, own in trials.groupby("agent"):
-        first, total = own.query("visit == 1")["steps"], own["steps"].sum()
+def dead_keys(answer: Any) -> str:
+    """``answer(counts, wanted)`` is the chance of each key, by Pr(move | key) in Eq 11."""
+    counts, wanted = np.zeros((8, 5)), np.array([0.6, 0.2, 0.15, 0.05])
+    counts[0, 0], counts[1, 2], counts[1, 4], counts[4, 4], counts[5, 4] = 3, 2, 1, 1, 2
+    for when, table in {"Before any press": 0 * counts, "After nine presses": counts}.items():
+        seen = table[:, :4] + 0.01
+        weights = seen @ wanted / (table.sum(axis=1) + 0.04)
+        blind = seen @ wanted / seen.sum(axis=1)
         mistakes = {
-            "Visits are numbered from 1.": 0,
-            "That is only the run's first trial. Each context has a first visit.": (
-                own["steps"].iloc[0] / total
+            "Rescale the eight numbers, so that they add up to 1.": weights,
+            "That is still Pr(key | move). Divide by the key's presses.": (
+                seen / seen.sum(axis=0) @ wanted
             ),
-            "That is the share of trials. Add up their steps.": len(first) / len(own),
-            "That is a mean number of steps, not a share.": first.mean(),
-            "Give a fraction from 0 to 1.": 100 * first.sum() / total,
-            "That mixes the agents: keep only this agent's rows.": (
-                trials.query("visit == 1")["steps"].sum() / trials["steps"].sum()
-            ),
+            "A press that did nothing counts among the key's presses.": blind / blind.sum(),
         }
-        got, what = function(answer)(trials.copy(), agent), f"For a small table, {agent}'s share"
-        close(got, first.sum() / total, what=what, mistakes=mistakes)
-    return "First visits are only a quarter of the trials. Try it on published.trials."
+        got = function(answer)(table.copy(), wanted.copy())
+        what = f"{when}, your answer"
+        close(got, weights / weights.sum(), what=what, tolerance=1e-5, mistakes=mistakes)
+    return "One wasted press now makes a key 26 times less likely than one never tried."
 
 
 def paired_t(answer: Any) -> str:
     """``answer(a, b)`` is the paired t statistic of ``a - b``."""
-    a, b = np.array([250.0, 281, 236, 301, 262]), np.array([231.0, 255, 229, 270, 249])
-    t = stats.difference(a, b, paired=True).t
-    mistakes = {
-        "That is the unpaired t. Subtract run by run first.": stats.difference(a, b).t,
-        "Use the sample SD: std(ddof=1).": t * np.sqrt(a.size / (a.size - 1)),
-        "Divide by the standard error: the SD over the root of n.": t / np.sqrt(a.size),
-        "Subtract b from a.": -t,
-    }
-    close(function(answer)(a, b), t, what="For five pairs of runs, your t", mistakes=mistakes)
+    cases = [
+        ([250.0, 281, 236, 301, 262], [231.0, 255, 229, 270, 249], 4.4471),
+        ([204.0, 190, 233], [215.0, 188, 260], -1.4309),
+    ]
+    for first, second, t in cases:
+        a, b, n = np.array(first), np.array(second), len(first)
+        unpaired = (a - b).mean() / np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / n)
+        mistakes = {
+            "That is the unpaired t. Subtract run by run first.": unpaired,
+            "Use the sample SD: std(ddof=1).": t * np.sqrt(n / (n - 1)),
+            "Divide by the standard error: the SD over the root of n.": t / np.sqrt(n),
+            "The sign says who is ahead. Subtract b from a, and keep it.": -t,
+        }
+        got, what = function(answer)(a, b), f"For {n} pairs of runs, your t"
+        close(got, t, what=what, tolerance=1e-3, mistakes=mistakes)
     return "Pairing cancels the luck that the two agents share."
+
+
+def pairs(answer: Any) -> str:
+    """`paired_t`, which must also be 0 for two agents that take the same steps in every run."""
+    remark, same = paired_t(answer), np.array([250.0, 281, 236])
+    with np.errstate(all="ignore"):
+        close(function(answer)(same, same.copy()), 0, what="For two equal agents, your t")
+    return remark
+
+
+def first_visit(answer: Any) -> str:
+    """``answer(trials, agent)`` is the share of an agent's steps that first visits take.
+
+    Release 0.1's notebook asks for this.
+    """
+    import pandas as pd
+
+    columns = {"trial": [0, 1, 2, 3] * 2, "context": [0, 0, 1, 1] * 2, "visit": [1, 2] * 4}
+    trials = pd.DataFrame(columns).assign(
+        agent=["joint"] * 4 + ["flat"] * 4, run=0, steps=[30, 12, 50, 8, 41, 25, 19, 15]
+    )
+    for agent, share, first in [("joint", 0.8, 0.3), ("flat", 0.6, 0.41)]:
+        mistakes = {
+            "Visits are numbered from 1.": 0,
+            "That is only the run's first trial. Each context has a first visit.": first,
+            "That is the share of trials. Add up their steps.": 0.5,
+            "Give a fraction from 0 to 1.": 100 * share,
+            "That mixes the agents: keep only this agent's rows.": 0.7,
+        }
+        got, what = function(answer)(trials.copy(), agent), f"For a small table, {agent}'s share"
+        close(got, share, what=what, mistakes=mistakes)
+    return "First visits are only a quarter of the trials. Try it on published.trials."
