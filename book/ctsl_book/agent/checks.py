@@ -18,25 +18,25 @@ def q_learner(answer: Any) -> str:
     # Each case gives the pressed key's old value and the reward, then its new value and mistakes.
     missed = {
         "Learning should change the pressed key's value, in the cell that was left.": 0.2,
-        "That is the target itself. Move only `self.rate` of the way to it.": 0.4,
-        "Move towards the target: add a share of the *difference* from it.": 0.3,
-        "Discount the value ahead by `self.gamma`.": 0.35,
+        "That is the target itself. Move only `self.rate` of the way to it.": 0.45,
+        "Move towards the target: add a share of the *difference* from it.": 0.3125,
+        "Discount the value ahead by `self.gamma`.": 0.375,
         "Use the best key in the cell reached, whichever key was pressed.": 0.1875,
         "Look ahead to the cell reached, not the one that was left.": 0.275,
     }
     paid = {
-        "A step that pays ends the trial, so nothing lies ahead of it.": 0.5,
-        "A step that pays has a target of 1.": 0.25,
+        "A step that pays ends the trial, so nothing lies ahead of it.": 0.5125,
+        "A step that pays has a target of 1.": 0.2625,
     }
-    cases = [("a", 0.2, 0, 0.25, missed), ("b", 0.2, 1, 0.4, paid), ("c", 0.9, 0, 0.775, {})]
-    ahead = [0.1, 0.8, 0.3, 0.0, 0.5, 0.4, 0.1, 0.2]
+    cases = [("a", 0.2, 0, 0.2625, missed), ("b", 0.2, 1, 0.4, paid), ("c", 0.8, 0, 0.7125, {})]
+    ahead = [0.1, 0.9, 0.3, 0.0, 0.5, 0.4, 0.1, 0.2]
     for context, old, reward, new, mistakes in cases:
         agent.values(context, (1, 2))[2], agent.values(context, (1, 3))[:] = old, ahead
         agent.learn(_now(context, (1, 2)), _step(2, "up", (1, 3), reward))
         here, there = agent.values(context, (1, 2)), agent.values(context, (1, 3))
         what = (
             f"With rate 0.25 and gamma 0.5, a key worth {old} earns {reward} and reaches a cell "
-            "whose best key is worth 0.8. Its new value"
+            "whose best key is worth 0.9. Its new value"
         )
         close(here[2], new, what=what, mistakes=mistakes)
         untouched = np.allclose(np.delete(here, 2), 1) and np.allclose(there, ahead)
@@ -50,7 +50,10 @@ def sticky(answer: Any) -> str:
         belief = _class(answer)(lambda counts: 0.0, alpha)
         belief.stickiness = stickiness
         alone = "With no context behind it, the weight of a new cluster"
-        advice = {"The plain weight still counts, and for a new cluster it is alpha.": 0}
+        advice = {
+            "The plain weight still counts, and for a new cluster it is alpha.": 0,
+            "Only the cluster that holds the context just left gains.": alpha + stickiness,
+        }
         close(filled(belief.weight(())), alpha, what=alone, mistakes=advice)
         for context in (2, 1, 3, 0, 4, 0):  # the last one left is not the newest, nor the first
             belief.enter(context)
