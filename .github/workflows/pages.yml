@@ -1,5 +1,4 @@
-# Builds the book and publishes it as the gh-pages branch. It is a branch, and not a Pages
-# artifact, because Colab can open a notebook only from a branch of the repository.
+# Builds the book and publishes it. In the repository's Pages settings, choose GitHub Actions.
 name: Publish the book
 
 on:
@@ -8,26 +7,69 @@ on:
   workflow_dispatch:
 
 permissions:
-  contents: write
+  contents: read
 
 concurrency:
   group: pages
-  cancel-in-progress: true
+  cancel-in-progress: false  # a deployment that has started should finish
 
 jobs:
-  publish:
+  build:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    env:
+      # The known-good versions, so that a library's new warning cannot block publishing.
+      PIP_CONSTRAINT: book/versions.txt
+      CTSL_REQUIRE_LIVE: "1"
     steps:
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version: "3.11"  # as on the first line of book/versions.txt
           cache: pip
+          cache-dependency-path: book/versions.txt
+      - uses: actions/setup-node@v4  # for npm, which fetches Pyodide
+        with:
+          node-version: 22
       - run: make book
       - run: make verify
-      - name: Push _build/html to gh-pages
-        run: pipx run ghp-import==2.1.0 --no-jekyll --no-history --force --push _build/html
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: _build/html
+      - uses: actions/upload-artifact@v4
+        with:
+          name: notebooks
+          path: _build/html/_sources
+          retention-days: 1
+
+  deploy:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
+
+  # Colab opens a notebook from a branch, but not from a site. This branch holds the downloads.
+  notebooks:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: notebooks
+          path: _build/notebooks
+      - run: pipx run ghp-import==2.1.0 --branch notebooks --no-history --force --push _build/notebooks
         env:
           GIT_COMMITTER_NAME: github-actions
           GIT_COMMITTER_EMAIL: github-actions@users.noreply.github.com
