@@ -10,7 +10,19 @@ from pathlib import Path, PurePosixPath
 import yaml
 from nbformat import NotebookNode
 
-from . import address, cells, editions, figures, header, installing, links, pages, verdicts, widgets
+from . import (
+    address,
+    cells,
+    editions,
+    figures,
+    header,
+    installing,
+    links,
+    live,
+    pages,
+    verdicts,
+    widgets,
+)
 from .anchors import Anchors
 from .execute import Job
 from .project import Book, entries, write
@@ -55,8 +67,11 @@ def stage(site: Site, folder: Path) -> None:
     where = address.find(book.root) if site.solutions else None
     if not site.solutions:
         installing.supply(book, folder / "_extra/_sources")
+    wanted = any(live.is_live(cell) for job in site.jobs for cell in job.source.cells)
+    ready = wanted and live.stage(book.root, folder / "_extra")
     for job in site.jobs:
         for page, notebook in _parts(site, job).items():
+            live.mark(notebook, ready=ready)
             download = folder / "_extra/_sources" / page
             write(download, editions.download(job, page, where, solutions=site.solutions))
             top = header.buttons(job, page, download.read_bytes(), where)

@@ -1,0 +1,44 @@
+// Python, away from the page's own thread, so that the page can end it. live.js starts it.
+const folder = new URL("../_live/", import.meta.url);
+const tell = (message) => postMessage(JSON.stringify(message));
+const python = load();
+
+async function load() {
+  const plainFetch = self.fetch;
+  const contents = await (await plainFetch(new URL("contents.json", folder), { cache: "no-cache" })).json();
+  let received = 0;
+  async function count(stream) {
+    for (let part; !(part = await stream.read()).done; ) {
+      tell({ kind: "loading", share: (received += part.value.length) / contents.bytes });
+    }
+  }
+  // Pyodide fetches its own files. It reports no progress, and waits for ever if one is missing.
+  self.fetch = async (...request) => {
+    try {
+      const response = await plainFetch(...request);
+      if (!response.ok) throw new Error(`${response.url} gave ${response.status}`);
+      count(response.clone().body.getReader()).catch(fail);
+      return response;
+    } catch (error) {
+      fail(error);
+      throw error;
+    }
+  };
+  const bytes = async (name, options) => (await fetch(new URL(name, folder), options)).arrayBuffer();
+  const [pyodide, ...archives] = await Promise.all([
+    import(new URL(`${contents.pyodide}/pyodide.mjs`, folder)).then((module) => module.loadPyodide()),
+    bytes(contents.numpy),
+    bytes("book.zip", { cache: "no-cache" }),
+  ]);
+  self.fetch = plainFetch;
+  for (const archive of archives) pyodide.unpackArchive(archive, "zip");
+  return pyodide.pyimport("live_runner");
+}
+
+function fail(error) {
+  tell({ kind: "failed", text: String(error) });
+}
+
+python.catch(fail);
+onmessage = ({ data }) =>
+  python.then((runner) => runner.run(data, (message) => postMessage(message))).then(() => tell({ kind: "done" }), fail);
