@@ -1,17 +1,18 @@
 """A task from a table with one row per context."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
 from ctsl.engine.grid import Cell, Grid
 from ctsl.engine.schedule import Block, Name
-from ctsl.engine.task import Context, Task
-from ctsl.running.tables import Table
-
-COLUMNS = ("context", "goal_x", "goal_y", "mapping", "trials")
+from ctsl.engine.task import Context, Task, spaces_look_like_keys
+from ctsl.running.tables import Table, has, position, warn
 
 
 def task_from_table(
@@ -21,42 +22,110 @@ def task_from_table(
     walls: Sequence[Cell] = (),
     starts: Sequence[Cell] | None = None,
     phase: str | None = None,
+    labels: Sequence[str] | None = None,
+    doors: Sequence[Cell] | None = None,
+    barriers: Sequence[Any] = (),
 ) -> Task:
-    """A hidden-goal task from the columns context, goal_x, goal_y, mapping and trials.
+    """A task from the columns context, mapping, trials and either goal or goal_x and goal_y.
 
     Letter case, spaces, empty rows, extra columns and whole numbers written as floats make no
-    difference. ``size``, ``walls`` and ``starts`` are as in :class:`Task`.
+    difference. ``size``, ``walls``, ``starts``, ``doors`` and ``barriers`` are as in :class:`Task`.
 
     Args:
-        frame: One row per context. A mapping has a letter per key, as in ``"LUDR...."``.
+        frame: One row per context. A mapping has a letter per key, as in ``"LUDR...."``. ``goal``
+            is the label that pays, and ``goal_x`` and ``goal_y`` are the cell of a hidden goal.
         phase: The name of a column that puts each row in a phase, such as training or test.
-            Phases run in the order in which they first appear, and are named in lower case.
-            A context may be in several, with the same goal and mapping. Without ``phase``, all
-            the rows are one training phase.
+            Phases run in the order of their numbers, if they are named like "2", "day 2" or
+            "2 test", and otherwise as they first appear. They are named in lower case. A context
+            may be in several, with the same goal and mapping. Without ``phase``, all the rows are
+            one training phase.
+        labels: All the goals in view, if some never pay. The default is those in ``goal``, in
+            alphabetical order. ``doors`` follows the same order.
     """
     grid = Grid(size, walls)  # type: ignore[arg-type]
-    extra = [] if phase is None else [checks.text("phase", phase)]
-    table = Table("frame", frame, [*COLUMNS, *extra])
-    names, mappings = table.values("context"), table.values("mapping")
-    x, y = table.whole("goal_x", grid.size[0]), table.whole("goal_y", grid.size[1])
-    trials = table.values("trials")
-    phases = table.values(phase) if phase else ["training"] * len(names)
+    labelled = labels is not None or (has(frame, "goal") and not has(frame, "goal_x"))
+    wanted = ["context", *(["goal"] if labelled else ["goal_x", "goal_y"]), "mapping", "trials"]
+    table = Table("frame", frame, wanted + ([] if phase is None else [checks.text("phase", phase)]))
+    goals, labels = read_goals(table, grid, labels)
+    names, mappings, trials = table.values("context"), read_mappings(table), table.values("trials")
+    phases = [*map(checks.plain, table.values(phase) if phase else ["training"] * len(names))]
+    # An iterator can be read only once, and these are read for every row.
+    cells = {"starts": starts, "doors": doors, "barriers": barriers}
+    world: dict[str, Any] = {k: [*v] if hasattr(v, "__next__") else v for k, v in cells.items()}
+    world |= {"size": grid.size, "walls": grid.walls, "labels": labels}
     contexts: dict[str, Context] = {}
-    blocks: dict[str, dict[Name, int]] = {}
+    blocks: dict[str, dict[Name, int]] = {name: {} for name in in_order(table, phases)}
     for row, name in enumerate(names):
         try:
-            context = Context(name, (int(x[row]), int(y[row])), mappings[row], trials[row])
-            first = contexts.setdefault(checks.plain(name), context)
-            block = blocks.setdefault(checks.plain(phases[row]), {})
+            context = Context(name, goals[row], mappings[row], trials[row])
+            first, block = contexts.setdefault(checks.plain(name), context), blocks[phases[row]]
             if first.name in block:
                 raise ValueError(f"context {name!r} is listed twice")
             if replace(context, name=first.name, trials=first.trials) != first:
                 raise ValueError(f"context {name!r} has another goal or mapping in an earlier row")
             block[first.name] = context.trials
             # Trying each context beside the first lets every complaint name its row.
-            pair = dict.fromkeys([next(iter(contexts.values())), first])
-            Task(list(pair), size=size, walls=walls, starts=starts)
+            Task([*{next(iter(contexts.values())): 0, first: 0}], **world | {"barriers": ()})
         except (TypeError, ValueError) as cause:
             raise table.error(row, cause) from None
+    if phase is None and has(frame, "phase") and varies(frame, "phase"):
+        warn("frame has a column phase, but its phases are run as one; pass phase='phase'")
+    if not labelled and has(frame, "goal") and varies(frame, "goal"):
+        warn("frame has a column goal, but its goals are hidden; pass labels= to put them in view")
     schedule = [Block(block, phase=name) for name, block in blocks.items()] if phase else None
-    return Task(list(contexts.values()), size=size, walls=walls, starts=starts, schedule=schedule)
+    return Task(list(contexts.values()), **world, schedule=schedule)
+
+
+def varies(frame: pd.DataFrame, column: str) -> bool:
+    cells = Table("frame", frame, ["context", column]).cells(column)
+    return len({checks.plain(cell) for cell in cells if cell is not None}) > 1
+
+
+def read_goals(table: Table, grid: Grid, labels: Any) -> tuple[list[Any], Sequence[str]]:
+    """Each row's goal, and the labels in view."""
+    if "goal" not in table:
+        x, y = table.whole("goal_x", grid.size[0]), table.whole("goal_y", grid.size[1])
+        return list(zip(x.tolist(), y.tolist(), strict=True)), ()
+    if labels is None:
+        spelt = {checks.plain(goal): str(goal) for goal in table.values("goal")[::-1]}
+        labels = [spelt[goal] for goal in sorted(spelt)]
+    labels = checks.items("labels", labels, "a list of two or more different names", least=2)
+    return [labels[i] for i in table.coded("goal", position(labels), f"one of {labels}")], labels
+
+
+def read_mappings(table: Table) -> list[str]:
+    """The mappings without their spaces. Warn of spaces that may have been meant as keys."""
+    mappings = [str(mapping).replace(" ", "") for mapping in table.values("mapping")]
+    given = table.given("mapping")
+    cells, header = [str(cell) for cell in given], str(given.name)
+    # Spaces round a mapping are padding if the header has them too, unless they stagger the keys.
+    staggered = len({*map(len, cells)}) == 1 < len({len(cell.lstrip()) for cell in cells})
+    for row, cell in enumerate(cells):
+        wide = len(cell) - len(cell.strip()) > 1 and header == header.strip()
+        if spaces_look_like_keys(cell if "." not in cell and (staggered or wide) else cell.strip()):
+            warn(
+                f"{table.place(row)}: the mapping {cell!r} has {len(mappings[row])} keys, because "
+                "spaces do not count; write a dot for each key that does nothing"
+            )
+            break
+    return mappings
+
+
+def in_order(table: Table, phases: list[str]) -> list[str]:
+    """The phases in the order in which they run. Warn if the sheet seems to have been sorted."""
+    met = list(dict.fromkeys(phases))
+    stems = {re.sub(r"\d+", "0", name, count=1) for name in met}
+    numbers = [re.search(r"\d+", name) for name in met]
+    if all(numbers) and (len(stems) == 1 or all(stem[0] == "0" for stem in stems)):
+        order = [met[i] for i in np.argsort([int(n[0]) for n in numbers if n], kind="stable")]
+        doubtful = order != met
+    else:
+        scattered = sum(map(str.__ne__, phases, phases[1:])) >= len(met)
+        order, trains = met, [name.startswith(("train", "learn", "practi")) for name in met]
+        doubtful = not trains[0] and (scattered or (met[0].startswith("test") and any(trains)))
+    if doubtful:
+        warn(
+            f"{table.place(0)}: the rows seem to be out of order, and the phases run as {order}; "
+            "sort the rows by phase, and number the phases in the order in which they should run"
+        )
+    return order

@@ -1,7 +1,9 @@
 """Take an agent through recorded steps, and ask what it would have done at each."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,17 +11,13 @@ import pandas as pd
 from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, new_learner, play
-from ctsl.engine.task import Task
 from ctsl.running import diagnostics, limits
 from ctsl.running.diagnostics import Columns
-from ctsl.running.recording import RecordedWorld, Recording, read_steps
+from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
 from ctsl.running.simulation import player
 
-#: Called before the agent learns from a step, with the rows of the table that the step covers.
-RowWatcher: TypeAlias = Callable[[Ints, AnyLearner, Situation, AnyDecision, Step], None]
 
-
-def replay(task: Task, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
+def replay(task: Tasks, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
     """The agent's probability for each key at each recorded step, as it learns from those steps.
 
     For an agent that samples partitions or actors, the probabilities average over its draws.
@@ -27,12 +25,15 @@ def replay(task: Task, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
     between its two agents by the probability that each was the actor.
 
     Args:
-        task: The task in which the steps were taken.
+        task: The task in which the steps were taken, or a dict from each run to its own task.
         agent: One agent. A setting given per run follows the order in which runs first appear.
         steps: A row per key press, for one run or many, with the columns run, trial, context, x, y,
             key, move, next_x, next_y and reward. Goals that move between trials also need
-            ``goal_<label>_x`` and ``goal_<label>_y``. Letter case, spaces, empty rows and extra
-            columns make no difference.
+            ``goal_<label>_x`` and ``goal_<label>_y``. The optional column ``barriers`` gives a
+            trial's layout, as in ``1,1-1,2 0,1-0,2``, on its first row or on all. Key -1 is a
+            press of some other key, which the agent passes over. Letter case, spaces, empty rows
+            and extra columns make no difference. A row that is impossible raises an error, and
+            rows that seem to be missing give a warning.
 
     Returns:
         A row for each row of ``steps`` that is not empty, under the same index. It has each key's
@@ -40,25 +41,36 @@ def replay(task: Task, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
         of each move (``q_up``, ...) or key (``q_key_0``, ...). It also has ``capped``, ``tied``
         (1 if partitions within 1e-6 of the best disagree on the cluster), and the diagnostics of
         :attr:`Results.steps` other than ``actor``. A class of your own has no values or
-        diagnostics.
+        diagnostics. A press of another key has NaN throughout.
     """
     one, recording = player("agent", agent), read_steps(task, steps)
+    batches = playbacks(recording, one, range(len(recording.rows)))
+    table = pd.concat([describe(recording, *batch) for batch in batches])
+    return table.reindex(recording.listed).set_axis(steps.index[recording.listed])
+
+
+def describe(
+    recording: Recording, runs: Ints, world: RecordedWorld, learner: AnyLearner
+) -> pd.DataFrame:
+    """The rows of :func:`replay` for one batch, indexed by their places in the table of steps."""
+    tasks = [recording.tasks[run] for run in runs]
+    goals, moves = np.stack([t.goals for t in tasks]), np.stack([t.moves for t in tasks])
     records: list[Columns] = []
 
-    def watch(
-        rows: Ints, learner: AnyLearner, now: Situation, decision: AnyDecision, step: Step
-    ) -> None:
+    def watch(now: Situation, decision: AnyDecision, step: Step) -> None:
+        truth = goals[now.runs, now.context], moves[now.runs, now.context]
         records.append(
             {f"p_key_{key}": p for key, p in enumerate(decision.p_keys.T)}
-            | {"log_likelihood": log_probability(decision.p_keys, step.key), "row": rows}
-            | diagnostics.beliefs(learner, now, decision)
+            | {"log_likelihood": log_probability(decision.p_keys, step.key), "row": world.rows}
+            | diagnostics.beliefs(learner, now, decision, truth)
             | diagnostics.choice(learner, now, decision)
             | {"capped": diagnostics.capped(learner, now.runs)}
         )
 
-    play_back(recording, one, recording.rows, watch)
-    order = np.concatenate([record.pop("row") for record in records]).argsort()
-    return pd.DataFrame(diagnostics.stack(task, records, order), index=recording.table.index)
+    deque(play(world, learner, watch), maxlen=0)
+    rows = np.concatenate([record.pop("row") for record in records])
+    columns = diagnostics.stack(tasks[0], records, rows.argsort())
+    return pd.DataFrame(columns, index=recording.table.kept[np.sort(rows)])
 
 
 def log_probability(p_keys: Floats, key: Ints) -> Floats:
@@ -66,19 +78,27 @@ def log_probability(p_keys: Floats, key: Ints) -> Floats:
     return np.log(np.maximum(p_keys[np.arange(len(key)), key], np.finfo(float).tiny))
 
 
-def play_back(recording: Recording, agent: Player, runs: Sequence[Ints], watch: RowWatcher) -> None:
-    """Replay ``runs``, each a list of the recording's rows, a batch at a time.
+def playbacks(
+    recording: Recording, agent: Player, runs: Sequence[int]
+) -> Iterator[tuple[Ints, RecordedWorld, AnyLearner]]:
+    """Batches to play, each with its places in ``runs``, where a run may come more than once.
 
-    ``watch`` sees them numbered as in their batch, and ``rows`` to tell them apart.
+    An agent never sees goals or mappings, so runs whose tasks differ only in those share a batch.
     """
-    run = recording.table.values("run")
-    for some in limits.batches(recording.task, agent, len(runs)):
-        world = RecordedWorld(recording, runs[some.start : some.stop])
-        names = [run[runs[i][0]] for i in some]
-        learner = new_learner(recording.task, agent.for_runs(some, len(runs)), names)
-        _play_batch(world, learner, watch)
-
-
-def _play_batch(world: RecordedWorld, learner: AnyLearner, watch: RowWatcher) -> None:
-    for _ in play(world, learner, lambda *seen: watch(world.rows, learner, *seen)):
-        pass
+    agent = agent.for_runs(range(len(runs)), len(runs))
+    views = [(t.grid, t.labels, t.doors, t.keys, *t.names) for t in recording.tasks]
+    alike, names = defaultdict(list), recording.names.tolist()
+    for place, run in enumerate(runs):
+        alike[views[run]].append(place)
+    for group in alike.values():
+        task = recording.tasks[runs[group[0]]]
+        for some in limits.batches(task, agent, len(group)):
+            places = group[some.start : some.stop]
+            own: dict[str, Any] = {
+                name: [values[place] for place in places]
+                for name in getattr(agent, "PER_RUN", ())
+                if isinstance(values := getattr(agent, name), tuple)
+            }
+            world = RecordedWorld(recording, task, [recording.rows[runs[p]] for p in places])
+            learner = new_learner(task, replace(agent, **own), [names[runs[p]] for p in places])
+            yield np.array(places), world, learner

@@ -9,7 +9,6 @@ import pandas as pd
 
 import ctsl
 from ctsl.engine import checks
-from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running.diagnostics import Columns
 
@@ -65,11 +64,6 @@ class Results:
 
     def __post_init__(self) -> None:
         checks.settle(self, version=ctsl.__version__)
-        if self.agents is not None:  # a reader's class is given back as it was passed
-            given = {
-                name: a.make if isinstance(a, OwnAgent) else a for name, a in self.agents.items()
-            }
-            checks.settle(self, agents=given)
 
     @property
     def steps(self) -> pd.DataFrame:

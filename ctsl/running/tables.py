@@ -1,11 +1,12 @@
 """Read the DataFrames that people make from spreadsheets, and say exactly what is wrong."""
 
+import copy
 import inspect
 import re
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,22 @@ def tidy(value: object) -> str | int | None:
     return int(whole[1]) if whole else text or None
 
 
+def spelling(value: object) -> str:
+    """A cell as it is matched with a name. A spreadsheet takes 1, 01, 1.0 and TRUE for the same."""
+    text = checks.plain(tidy(value))
+    return {"true": "1", "false": "0"}.get(text, text)
+
+
+def position(names: Sequence[Any]) -> Callable[[Any], int]:
+    """A function that finds a tidied cell among ``names``, or gives -1."""
+    known = {spelling(name): i for i, name in enumerate(names)}
+    return lambda value: -1 if value is None else known.get(spelling(value), -1)
+
+
+def has(frame: Any, column: str) -> bool:
+    return isinstance(frame, pd.DataFrame) and heading(column) in map(heading, frame.columns)
+
+
 def warn(message: str) -> None:
     """Warn of input that is suspect but readable, at the line that called ctsl."""
     modules = (f.f_globals.get("__name__") for f, _ in traceback.walk_stack(inspect.currentframe()))
@@ -53,25 +70,45 @@ def aligned(values: Any, to: Any, names: tuple[str, str]) -> Any:
 
 
 class Table:
-    """The wanted columns of a DataFrame, tidied, without its empty rows."""
+    """The wanted columns of a DataFrame and any optional ones, tidied, without its empty rows."""
 
-    def __init__(self, name: str, frame: Any, wanted: Sequence[str]) -> None:
-        self.name = name
-        checks.instance(name, frame, pd.DataFrame)
+    def __init__(
+        self, name: str, frame: Any, wanted: Sequence[str], optional: Sequence[str] = ()
+    ) -> None:
+        self.name, self.frame = name, checks.instance(name, frame, pd.DataFrame)
+        present = [column for column in optional if has(frame, column)]
+        self._places = {column: self._find(column, wanted) for column in [*wanted, *present]}
         # Each column is kept as its distinct values and a code per row. Code -1 is a missing cell.
-        columns = {}
-        for column in wanted:
-            codes, distinct = pd.factorize(frame.iloc[:, self._find(frame, column, wanted)])
-            columns[column] = codes, np.array([*map(tidy, distinct), None], dtype=object)
-        blank = [pd.isna(distinct)[codes] for codes, distinct in columns.values()]
-        self.kept: Bools = ~np.all(blank, axis=0)
-        self.index = frame.index[self.kept]
-        self._columns = {c: (codes[self.kept], values) for c, (codes, values) in columns.items()}
-        if not self.kept.any():
+        self._columns = {}
+        for column, place in self._places.items():
+            codes, distinct = pd.factorize(frame.iloc[:, place])
+            self._columns[column] = codes, np.array([*map(tidy, distinct), None], dtype=object)
+        blank = [pd.isna(distinct)[codes] for codes, distinct in self._columns.values()]
+        self.kept: Ints = np.flatnonzero(~np.all(blank, axis=0))  #: the rows' places in the frame
+        if not self.kept.size:
             raise ValueError(f"{name} must have at least one row that is not empty")
 
+    def __contains__(self, column: str) -> bool:
+        return column in self._columns
+
+    def select(self, rows: Ints) -> Self:
+        """The same table with only some of its rows."""
+        part = copy.copy(self)
+        part.kept = self.kept[rows]
+        return part
+
+    def given(self, column: str) -> pd.Series:
+        """A column as it was passed."""
+        return self.frame.iloc[self.kept, self._places[column]]
+
+    def place(self, row: int) -> str:
+        """Where to find a row. Concatenated tables repeat their index, so it names the run too."""
+        text = f"{self.name}, row {self.frame.index[self.kept[row]]} (by the DataFrame's index)"
+        named = "run" in self and self.cells("run")[row] is not None
+        return f"{text}, run {self.given('run').tolist()[row]!r}" if named else text
+
     def error(self, row: int, cause: object) -> ValueError:
-        return ValueError(f"{self.name}, row {self.index[row]} (by the DataFrame's index): {cause}")
+        return ValueError(f"{self.place(row)}: {cause}")
 
     def refuse(self, bad: Bools, cause: Callable[[int], str]) -> None:
         """Stop at the first ``bad`` row, with the ``cause`` that describes it."""
@@ -79,21 +116,35 @@ class Table:
             row = int(bad.argmax())
             raise self.error(row, cause(row))
 
+    def cells(self, column: str) -> NDArray[np.object_]:
+        """A column, with None for a missing cell."""
+        codes, distinct = self._columns[column]
+        return np.asarray(distinct[codes[self.kept]])
+
     def values(self, column: str) -> NDArray[np.object_]:
         """A column in which no cell is missing."""
+        self.refuse(pd.isna(cells := self.cells(column)), lambda _: f"{column} is missing")
+        return cells
+
+    def apply(self, column: str, code: Callable[[Any], int]) -> Ints:
+        """A column as integers. ``code`` is called once for each value, in order of appearance."""
         codes, distinct = self._columns[column]
-        self.refuse(pd.isna(distinct)[codes], lambda _: f"{column} is missing")
-        return np.asarray(distinct[codes])
+        which, used = pd.factorize(codes[self.kept])
+        return np.asarray(np.array([code(value) for value in distinct[used]])[which])
 
     def coded(self, column: str, code: Callable[[Any], int], accepted: str) -> Ints:
-        """A column as integers. ``code`` gives -1 for a value that is not accepted."""
-        codes, distinct = self._columns[column]
-        numbers = np.array([code(value) for value in distinct])[codes]
-        if (numbers < 0).any():
-            given = distinct[codes[row := int((numbers < 0).argmax())]]
-            cause = "is missing" if given is None else f"must be {accepted}, not {given!r}"
-            raise self.error(row, f"{column} {cause}")
-        return np.asarray(numbers)
+        """The same, where ``code`` gives -1 for a value that is not accepted."""
+        numbers = self.apply(column, code)
+        self.refuse(numbers < 0, lambda row: self.complaint(row, column, accepted))
+        return numbers
+
+    def complaint(self, row: int, column: str, accepted: str) -> str:
+        cell = self.cells(column)[row]
+        return column + (" is missing" if cell is None else f" must be {accepted}, not {cell!r}")
+
+    def flags(self, column: str) -> Bools:
+        """A column of 1 and 0, or of true and false."""
+        return np.asarray(self.coded(column, position([0, 1]), "1 or 0, or True or False") == 1)
 
     def whole(self, column: str, below: float = np.inf) -> Ints:
         """A column of whole numbers from 0."""
@@ -104,7 +155,8 @@ class Table:
             f"a whole number {span}",
         )
 
-    def _find(self, frame: pd.DataFrame, column: str, wanted: Sequence[str]) -> int:
+    def _find(self, column: str, wanted: Sequence[str]) -> int:
+        frame = self.frame
         found = [i for i, name in enumerate(frame.columns) if heading(name) == heading(column)]
         if len(found) > 1:
             raise ValueError(f"{self.name} has {len(found)} columns called {column}; keep one")

@@ -1,12 +1,15 @@
 from dataclasses import replace
+from io import StringIO
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from ctsl import Agent, Context, MetaAgent, Task, replay, simulate
+from ctsl import Agent, Block, Context, MetaAgent, Task, replay, simulate
 from ctsl.analysis.scoring import best_fit, compare, log_likelihood
 from ctsl.running import limits
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 TASK = Task(
     [
@@ -57,7 +60,8 @@ def test_rows_that_are_not_scored_are_still_learnt_from(steps):
     late = steps.trial >= 4
     scores = log_likelihood(TASK, JOINT, steps, scored=late).log_likelihood
     assert np.allclose(scores, summed(JOINT, steps, late))
-    assert not np.allclose(scores, summed(JOINT, steps[late]))
+    with pytest.warns(UserWarning, match="scored="):
+        assert not np.allclose(scores, summed(JOINT, steps[late]))
 
 
 def test_a_grid_equals_one_replay_per_combination_even_across_batches(steps, monkeypatch):
@@ -124,7 +128,7 @@ def test_best_fit_gives_the_peak_and_the_range_near_it():
     scores = table(a=[-9, -4, -3, -4.5, -6])
     columns = ["alpha", "log_likelihood", "ties", "alpha_low", "alpha_high"]
     assert best_fit(scores).loc[0, columns].tolist() == [3, -3, 0, 3, 3]
-    assert best_fit(scores, within=1.92).loc[0, columns].tolist() == [3, -3, 2, 2, 4]
+    assert best_fit(scores, within=1.92).loc[0, columns].tolist() == [3, -3, 2, 1, 5]
 
 
 def test_compare_averages_the_likelihood_over_the_grid_without_underflow():
@@ -164,3 +168,96 @@ def test_summaries_refuse_other_tables_and_unequal_data(steps, summary):
         summary(steps)
     with pytest.raises(ValueError, match="same presses"):
         summary(table(a=[-1], b=[-2]).assign(presses=[9, 5]))
+
+
+def test_a_phase_is_scored_by_name_even_if_a_context_is_in_two():
+    task = replace(TASK, schedule=[Block({0: 2, 1: 2}), Block({1: 1, 2: 2}, phase="test")])
+    steps = simulate(task, JOINT, runs=3).steps
+    by_name = log_likelihood(task, JOINT, steps, scored="Test")
+    for mask in (steps.trial >= 4, (steps.trial >= 4).astype(str), 1 * (steps.trial >= 4)):
+        pd.testing.assert_frame_equal(by_name, log_likelihood(task, JOINT, steps, scored=mask))
+
+
+def test_bounds_that_the_grid_does_not_find_are_the_settings_own_limits():
+    def bounds(name, likelihoods, shift=0):
+        scores = table(a=likelihoods).eval(f"alpha = alpha / 10 + {shift}")
+        fit = best_fit(scores.rename(columns={"alpha": name}), within=1.92)
+        return fit.loc[0, [f"{name}_low", f"{name}_high"]].tolist()
+
+    assert bounds("alpha", [-1, -9, -9]) == [0, 0.2]
+    assert bounds("alpha", [-9, -9, -1]) == [0.2, np.inf]
+    assert bounds("epsilon", [-1, -9, -1]) == [0, 1]
+    assert bounds("bias", [-1, -9]) == [-np.inf, 0.2]
+    assert bounds("rate", [-9, -1], shift=5) == [5.1, np.inf]
+
+
+def test_the_interval_covers_the_true_settings_on_any_grid():
+    contexts = [Context(i, goal, "LR..", 3) for i, goal in enumerate("AABAB")]
+    task, runs, rng = replace(TASK, contexts=contexts), 100, np.random.default_rng(0)
+    truth = {"alpha": rng.lognormal(-0.5, 1, runs), "beta": rng.lognormal(1.5, 0.5, runs)}
+    steps = simulate(task, replace(JOINT, **truth), runs=runs).steps
+    grid = {"alpha": [0.125, 0.25, 0.5, 1, 2, 8], "beta": [1, 2, 4, 8, 16]}
+    fine = log_likelihood(task, JOINT, steps, grid)
+    coarse = fine.query("alpha in (0.125, 1, 8) and beta in (1, 4, 16)")
+    off_centre = fine.query("alpha >= 1 and beta <= 8")
+    for scores in (fine, coarse, off_centre):
+        fit = best_fit(scores, within=1.92)
+        for name, true in truth.items():
+            covered = (fit[f"{name}_low"] < true) & (true < fit[f"{name}_high"])
+            assert covered.mean() > 0.95 - 2 * np.sqrt(0.95 * 0.05 / runs)
+    fit = best_fit(fine, within=1.92)
+    assert (fit["beta_low"] / truth["beta"]).median() > 1 / 3  # and it still says something
+
+
+def saved(scores, **options):
+    return pd.read_csv(StringIO(scores.to_csv()), **options)
+
+
+def arrow(scores):
+    pytest.importorskip("pyarrow")
+    return scores.convert_dtypes(dtype_backend="pyarrow")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        saved,
+        arrow,
+        lambda scores: saved(scores, dtype=str).rename(columns={"run": " Run"}),
+        lambda scores: scores.convert_dtypes().reindex([-1, *scores.index]),
+        lambda scores: scores.astype("category"),
+    ],
+)
+def test_scores_give_the_same_answers_however_they_were_stored(steps, change):
+    agents = {"joint": JOINT, "flat": Agent("flat")}
+    scores = log_likelihood(TASK, agents, steps, {"alpha": [0.5, 2, 8]}, lapse=0.1)
+    for summary in (compare, lambda scores: best_fit(scores, within=1.92)):
+        pd.testing.assert_frame_equal(summary(change(scores)), summary(scores), check_dtype=False)
+
+
+def test_a_run_that_lacks_an_agent_is_not_won_by_the_others():
+    scores = pd.concat([table(a=[-1, -2], b=[-2, -3]), table(b=[-5, -6]).assign(run="q")])
+    with pytest.warns(UserWarning, match="0 rows for run 'q' under agent 'a'"):
+        result = compare(scores).set_index("run")
+    assert result.loc["q", ["probability", "wins"]].isna().all()
+    assert result.loc["p", "wins"].tolist() == [1, 0]
+
+
+def test_rows_that_come_twice_get_a_warning():
+    with pytest.warns(UserWarning, match="row 0 .*run 'p': an earlier row has the same"):
+        compare(pd.concat([table(a=[-1]), table(a=[-2])]))
+
+
+def test_random_presses_are_put_down_to_chance(steps):
+    agents = {kind: Agent(kind) for kind in ("independent", "joint")}
+    random = simulate(TASK, replace(JOINT, epsilon=1), runs=2).steps
+    result = compare(log_likelihood(TASK, agents, random, lapse=0.05)).set_index("agent")
+    assert np.allclose(result.loc["chance", "probability"], 1, atol=0.01)
+    assert np.allclose(
+        result.loc["chance", "log_evidence"], -np.log(4) * random.groupby("run").size()
+    )
+    assert (result.drop("chance")["over_chance"] < 0).all()
+    scores = log_likelihood(TASK, agents, steps, lapse=0.05)
+    assert set(compare(scores)["agent"]) == set(agents)
+    assert (compare(scores)["over_chance"] > 0).all()
+    assert set(compare(scores, chance=True)["agent"]) == {*agents, "chance"}

@@ -1,5 +1,6 @@
 """Designs and recorded steps as they come out of spreadsheets."""
 
+import re
 from io import StringIO
 
 import numpy as np
@@ -8,6 +9,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from ctsl import Agent, Context, Task, replay, simulate, task_from_table
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 DESIGN = """context,goal_x,goal_y,mapping,trials
 kitchen,0,0,LUDR....,2
@@ -45,6 +48,12 @@ HARMLESS = {
     "empty columns": each_line(lambda line: line + ",,"),
     "columns in another order": each_line(lambda line: ",".join(line.split(",")[::-1])),
     "floats": each_line(lambda r: ",".join(v + ".0" * v.isdigit() for v in r.split(","))),
+    "truth for rewards": each_line(
+        lambda r: re.sub(",0$", ", FALSE", re.sub(r"(,\d),1$", r"\1, True", r))
+    ),
+    "letters for moves": lambda text: re.sub(
+        r",(?:([udlr])[a-z]+t?|none),(?=\d,\d,\d\n)", lambda m: f",{(m[1] or '.').upper()},", text
+    ),
     "a byte order mark": lambda text: "\ufeff" + text,
 }
 MISREAD = {
@@ -116,8 +125,9 @@ def test_phases_in_a_design():
 )
 def test_a_bad_step_is_named(column, change, cause):
     steps = STEPS.astype(object)
-    steps.loc[5, column] = change(steps.loc[5, column])
-    with pytest.raises(ValueError, match=f"row 5 .*{cause}"):
+    row = STEPS.query("move != 'none'").index[3]
+    steps.loc[row, column] = change(steps.loc[row, column])
+    with pytest.raises(ValueError, match=f"row {row} .*run 0: .*{cause}"):
         replay(TASK, AGENT, steps)
 
 
@@ -141,3 +151,81 @@ def test_runs_may_be_interleaved_and_named():
     before = mixed.copy()
     assert_frame_equal(replay(TASK, AGENT, mixed), replay(TASK, AGENT, STEPS).loc[mixed.index])
     assert_frame_equal(mixed, before)
+
+
+@pytest.mark.parametrize("dtype", [str, "category", "string", object])
+def test_the_columns_types_change_nothing(dtype):
+    steps = STEPS.assign(reward=STEPS["reward"] == 1).astype(dtype)
+    assert_frame_equal(replay(TASK, AGENT, steps), replay(TASK, AGENT, STEPS))
+    assert task_from_table(read(DESIGN).astype(dtype)) == TASK
+
+
+LABELLED = "context,goal,mapping,trials\nred,B,ULRD,2\nblue,A,LUDR,1\ngreen, b,ULRD,1"
+
+
+def test_labelled_goals_in_a_design():
+    contexts = [Context("red", "B", "ULRD", 2), Context("blue", "A", "LUDR", 1)]
+    contexts.append(Context("green", "B", "ULRD", 1))
+    assert task_from_table(read(LABELLED)) == Task(contexts, labels=["A", "B"])
+    world = {"labels": [*"BAC"], "doors": [(0, 0), (5, 5), (0, 5)], "barriers": ["1,1-1,2", ""]}
+    assert task_from_table(read(LABELLED), **world) == Task(contexts, **world)
+    with pytest.raises(ValueError, match=r"row 1 .*goal must be one of \('B', 'C'\), not 'A'"):
+        task_from_table(read(LABELLED), labels=["B", "C"])
+
+
+def test_cells_may_come_from_iterators():
+    world = {"walls": [(2, 2), (2, 3)], "starts": [(1, 1)], "doors": [(0, 0), (5, 5)]}
+    world |= {"barriers": ["1,1-1,2"], "labels": ["A", "B"]}
+    once = {name: iter(values) for name, values in world.items()}
+    assert task_from_table(read(LABELLED), **once) == task_from_table(read(LABELLED), **world)
+    assert task_from_table(read(DESIGN), walls=zip([2], [3], strict=True)).walls == ((2, 3),)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        DESIGN.replace("....", "    "),
+        DESIGN.replace("LUDR....", "    LUDR").replace("....", "    "),
+        DESIGN.replace("....", " "),
+        DESIGN.replace("....", "    ").replace(",", ", "),
+        DESIGN.replace("LUDR....", "LU  DR").replace("....", ""),
+    ],
+)
+def test_spaces_that_may_be_meant_as_keys_get_a_warning(text):
+    with pytest.warns(UserWarning, match="row 0 .*has 4 keys.*write a dot") as caught:
+        assert task_from_table(read(text)).keys == 4
+    assert len(caught) == 1
+
+
+def test_padding_round_a_mapping_without_dots_gets_none():
+    assert task_from_table(read(LABELLED.replace(",", ",    "))) == task_from_table(read(LABELLED))
+
+
+def test_a_column_that_seems_to_be_meant_is_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match="pass phase="):
+        assert task_from_table(read(DESIGN).assign(Phase=["training", "test"])) == TASK
+    with pytest.warns(UserWarning, match="pass labels="):
+        assert task_from_table(read(DESIGN).assign(goal=["A", "B"])) == TASK
+    assert task_from_table(read(DESIGN).assign(phase="training")) == TASK
+
+
+@pytest.mark.parametrize(
+    ("phases", "order"),
+    [
+        ([2, 1, 2], ["1", "2"]),
+        (["Day 10", "day 2", "day 9"], ["day 2", "day 9", "day 10"]),
+        (["2 test", "1 training", "1 training"], ["1 training", "2 test"]),
+        (["test", "training", "training"], ["test", "training"]),
+        (["late", "early", "late"], ["late", "early"]),
+    ],
+)
+def test_a_sorted_sheet_gets_a_warning_and_numbered_phases_keep_their_order(phases, order):
+    with pytest.warns(UserWarning, match="out of order"):
+        task = task_from_table(read(LABELLED).assign(phase=phases), phase="phase")
+    assert [block.phase for block in task.blocks] == order
+
+
+@pytest.mark.parametrize("phases", ["1,2,1", "train,test,train", "train 1,train 2,test 1", "b,a,a"])
+def test_phases_in_a_sensible_order_get_none(phases):
+    task = task_from_table(read(LABELLED).assign(phase=phases.split(",")), phase="phase")
+    assert [block.phase for block in task.blocks] == [*dict.fromkeys(phases.split(","))]

@@ -10,10 +10,10 @@ from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.belief import Belief
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.learner import Decision, Learner
-from ctsl.engine.loop import AnyAgent, AnyDecision, AnyLearner
+from ctsl.engine.loop import AnyAgent, AnyDecision, play
 from ctsl.engine.task import Task
 from ctsl.running.recording import read_steps
-from ctsl.running.replaying import play_back
+from ctsl.running.replaying import playbacks
 
 LEADING = 3  # how many partitions are listed
 
@@ -39,14 +39,14 @@ def watch(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> list[list[Moment]
     """The moments of each trial, from the ``steps`` of one run."""
     trials: list[list[Moment]] = []
 
-    def note(_: Ints, learner: AnyLearner, now: Situation, made: AnyDecision, step: Step) -> None:
+    def note(now: Situation, made: AnyDecision, step: Step) -> None:
         assert isinstance(learner, Learner) and isinstance(made, Decision)
         if now.starting[0]:
             trials.append([])
         trials[-1].append(_moment(learner, now, made, step))
 
-    recording = read_steps(task, steps)
-    play_back(recording, agent, recording.rows, note)
+    ((_, world, learner),) = playbacks(read_steps(task, steps), agent, [0])
+    list(play(world, learner, note))
     return trials
 
 

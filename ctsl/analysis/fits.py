@@ -1,0 +1,101 @@
+"""Read a table of scores, and find the settings that fit best."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ctsl.engine import checks
+from ctsl.running.tables import Table, heading, warn
+
+TIE = 1e-6  # nats
+WHO, OUTCOMES, CHANCE = ["run", "agent"], ["log_likelihood", "presses", "capped"], "at_chance"
+#: How far a setting can go. Any other is taken to have no limits.
+LIMITS = {"alpha": (0, np.inf), "beta": (0, np.inf), "meta_beta": (0, np.inf)}
+LIMITS |= dict.fromkeys(["gamma", "epsilon", "prior", "rate"], (0, 1))
+
+
+def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
+    """The settings that fit best, for each run and agent in a :func:`log_likelihood` table.
+
+    An agent that acts on its best partition has a likelihood that is a staircase in alpha, so
+    many settings often fit equally well. Report the bounds, and not only the one shown as best.
+
+    Args:
+        scores: The table from :func:`log_likelihood`.
+        within: Settings this many nats from the best count as tied with it. Pass 1.92 for a 95%
+            likelihood interval. A grid says nothing of the values between its points, so each
+            bound is then the nearest point that is ruled out. Where none is, it is the setting's
+            own limit, such as 0 or infinity. A coarse grid thus covers more than 95%.
+
+    Returns:
+        The best row of ``scores`` (the middle one, of equals), with ``ties`` (how many other rows
+        tie with it) and bounds for each numeric setting (``alpha_low``, ``alpha_high`` and so
+        on). Without ``within`` these are just the range of the exact ties, and not an interval.
+        ``capped`` is True if it was for any setting tried.
+    """
+    scores, within = checked_scores(scores), checks.number("within", within, 0)
+    behind = shortfall(scores, WHO, "log_likelihood")
+    top = scores[behind <= min(within, TIE)].groupby(WHO, sort=False)
+    best = top.obj[top.cumcount() == (top["presses"].transform("size") - 1) // 2].set_index(WHO)
+    tied = scores[behind <= within].groupby(WHO, sort=False)
+    best = best.assign(capped=scores.groupby(WHO, sort=False)["capped"].any(), ties=tied.size() - 1)
+    for name in scores[settings(scores)].select_dtypes("number").columns:
+        bounds = tied[name].agg(["min", "max"])
+        if within > TIE:
+            bounds = widened(bounds, scores, name)
+        best[f"{name}_low"], best[f"{name}_high"] = bounds["min"], bounds["max"]
+    return best.loc[pd.MultiIndex.from_frame(scores[WHO].drop_duplicates())].reset_index()
+
+
+def widened(bounds: pd.DataFrame, scores: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Each bound moved out to the grid's next value or, past its end, to the setting's limit."""
+    tried, inner = scores[name], scores[WHO].join(bounds, on=WHO)
+    least, most = LIMITS.get(name, (-np.inf, np.inf))
+    if tried.min() < least or tried.max() > most:  # a reader's own setting that shares the name
+        least, most = -np.inf, np.inf
+    below, above = tried.where(tried < inner["min"], least), tried.where(tried > inner["max"], most)
+    outer = inner.assign(min=below, max=above).groupby(WHO, sort=False)
+    return outer.agg({"min": "max", "max": "min"}).reindex(bounds.index).where(bounds.notna())
+
+
+def shortfall(table: pd.DataFrame, groups: list[str], column: str) -> pd.Series:
+    """How far each row is below the highest in its group."""
+    return table.groupby(groups, sort=False)[column].transform("max") - table[column]
+
+
+def settings(scores: pd.DataFrame) -> list[str]:
+    return [name for name in scores.columns if name not in (*WHO, *OUTCOMES, CHANCE)]
+
+
+def checked_scores(frame: Any) -> pd.DataFrame:
+    """A table like those from :func:`log_likelihood`, in plain types, however it was stored."""
+    try:
+        table = Table("scores", frame, [*WHO, *OUTCOMES], [CHANCE])
+    except ValueError as cause:
+        raise ValueError(f"scores must be a table from log_likelihood, but {cause}") from None
+    known = {heading(name): name for name in (*WHO, *OUTCOMES, CHANCE)}
+    scores = frame.iloc[table.kept].rename(columns=lambda name: known.get(heading(name), name))
+    scores = scores.loc[:, ~scores.columns.astype(str).str.startswith("Unnamed: ")]  # an old index
+    scores = scores.astype(object).where(scores.notna(), np.nan).reset_index(drop=True)
+    for name in scores.columns.drop(WHO):
+        with suppress(TypeError, ValueError):  # a setting may be text
+            scores[name] = pd.to_numeric(scores[name])
+    for name in WHO:
+        table.values(name)
+    scores = scores.infer_objects().assign(
+        presses=table.whole("presses"), capped=table.flags("capped")
+    )
+    table.refuse(
+        ~np.isfinite(pd.to_numeric(scores["log_likelihood"], errors="coerce").to_numpy()),
+        lambda row: table.complaint(row, "log_likelihood", "a finite number"),
+    )
+    if (scores.groupby("run", sort=False)["presses"].nunique() > 1).any():
+        raise ValueError("scores must count the same presses of a run under every agent")
+    if (again := scores.duplicated([*WHO, *settings(scores)]).to_numpy()).any():
+        warn(
+            f"{table.place(int(again.argmax()))}: an earlier row has the same agent and settings, "
+            "and both count; drop the copy, or give each person and each agent a name of their own"
+        )
+    return scores
