@@ -1,6 +1,6 @@
 # Each target is `python -m book._tools TARGET`; `make help` lists them.
 PYTHON = python3
-TARGETS = help book chapter serve course verify test lint bench
+TARGETS = help book chapter serve course verify seeds test lint bench
 
 # What follows `make` is passed on through the environment, unexpanded, so it stays text. A
 # misspelt setting is passed on too, and so is refused instead of ignored.
@@ -11,6 +11,8 @@ $(foreach v,$(SETTINGS),$(eval override export $v := $$(value $v)))
 book chapter course: SETTINGS += PROFILE
 book chapter: SETTINGS += SOLUTIONS
 chapter: SETTINGS += NAME PARAMS
+verify: SETTINGS += SEED
+seeds: SETTINGS += SEEDS
 
 .PHONY: $(TARGETS)
 .NOTPARALLEL:

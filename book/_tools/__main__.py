@@ -10,6 +10,8 @@
   make course [PROFILE=quick]
                              write student and instructor notebooks to _build/course
   make verify [ACCEPT=yes]   fail if a verdict differs from the committed one, or accept it
+  make verify SEED=n         the same at another seed, where a borderline verdict may differ
+  make seeds [SEEDS=10]      measure every verdict at that many seeds, and mark the borderline
   make test                  run pytest, and nbval on the notebooks
   make lint                  run ruff and mypy
   make bench                 time every study beside the slow implementation

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import commands, serving, testing
+from . import commands, serving, testing, verdicts
 from .lock import locked
 from .project import Book, BuildError
 
@@ -17,7 +17,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "chapter": commands.chapter,
     "serve": serving.serve,
     "course": commands.course,
-    "verify": commands.verify,
+    "verify": verdicts.verify,
+    "seeds": verdicts.seeds,
     "test": testing.test,
     "lint": testing.lint,
     "bench": testing.bench,

@@ -14,7 +14,7 @@ def build(book: Book, *, profile: str = "full", solutions: str = "yes") -> None:
     jobs = {name: Job.plan(book, name, quick=quick) for name in book.chapters}
     execute.run([job for job in jobs.values() if job.name != verdicts.PAGE])
     records = _run_verdicts(book, jobs)
-    site = website.build(Site(book, [*jobs.values()], _table(records), quick, shown))
+    site = website.build(Site(book, [*jobs.values()], verdicts.downloads(records), quick, shown))
     if not quick and (changes := verdicts.differences(book, records)):
         print(f"These verdicts differ from {verdicts.COMMITTED}:\n{changes}")
     print(f"Read the book with `make serve`, or at {(site / 'index.html').as_uri()}")
@@ -30,27 +30,8 @@ def chapter(
     claimants = [jobs[source] for source in verdicts.sources(book)]
     execute.run(claimants if name == verdicts.PAGE else [chosen])
     records = _run_verdicts(book, jobs) if all(job.done for job in claimants) else []
-    site = website.build(Site(book, [*jobs.values()], _table(records), quick, shown))
+    site = website.build(Site(book, [*jobs.values()], verdicts.downloads(records), quick, shown))
     print(f"Read it at {(site / book.chapters[name].with_suffix('.html')).as_uri()}")
-
-
-def verify(book: Book, *, accept: str = "no") -> None:
-    if accept not in ("yes", "no"):
-        raise BuildError(f"ACCEPT must be yes or no; not {accept!r}")
-    jobs = [Job.plan(book, name) for name in verdicts.sources(book)]
-    execute.run(jobs)
-    records = verdicts.gather(jobs)
-    changes = verdicts.differences(book, records)
-    if not changes:
-        print(f"All {len(records)} verdicts are as committed.")
-    elif accept == "yes":
-        verdicts.accept(book, records)
-        print(f"Wrote these changes to {verdicts.COMMITTED}:\n{changes}")
-    else:
-        raise BuildError(
-            f"These verdicts differ from {verdicts.COMMITTED}:\n{changes}\n"
-            "If the new ones are right, run `make verify ACCEPT=yes` and commit that file."
-        )
 
 
 def course(book: Book, *, profile: str = "full") -> None:
@@ -88,7 +69,3 @@ def _run_verdicts(book: Book, jobs: dict[str, Job]) -> list[verdicts.Record]:
     jobs[verdicts.PAGE] = verdicts.with_records(jobs[verdicts.PAGE], records)
     execute.run([jobs[verdicts.PAGE]])
     return records
-
-
-def _table(records: list[verdicts.Record]) -> dict[str, str]:
-    return {verdicts.TABLE: verdicts.table(records)}

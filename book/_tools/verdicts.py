@@ -1,12 +1,15 @@
 """Gather the claims that the paper's chapters computed, and check their verdicts."""
 
 import csv
-import io
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ctsl_book.verdicts import spreadsheet
+
+from . import execute
 from .execute import Job
 from .project import Book, BuildError, tags, write
 
@@ -14,7 +17,9 @@ Record = dict[str, Any]
 
 PAGE = "verdicts"  # the chapter that shows all the claims
 TABLE = "book/replication/claims.csv"  # written by the build, for that chapter to link to
-COMMITTED = "book/replication/verdicts.csv"
+KEY = "book/replication/claims-key.csv"
+COMMITTED = "book/replication/verdicts.csv"  # the verdicts at the chapters' own seed
+MEASURED = "book/ctsl_book/audit/seeds.csv"  # how they vary with the seed
 
 
 def sources(book: Book) -> list[str]:
@@ -25,7 +30,7 @@ def sources(book: Book) -> list[str]:
 def gather(jobs: Sequence[Job]) -> list[Record]:
     """The claims that the executed chapters displayed, in the order of the book."""
     records = [
-        {"chapter": job.name, **record}
+        {"chapter": job.name, "title": _title(job), **record}
         for job in jobs
         for cell in job.result().cells
         for output in cell.get("outputs", [])
@@ -46,31 +51,102 @@ def with_records(job: Job, records: list[Record]) -> Job:
     return replace(job, source=source)
 
 
-def table(records: list[Record], columns: Sequence[str] = ()) -> str:
-    """Records as CSV, with all their columns unless some are named."""
-    text = io.StringIO()
-    columns = columns or list(dict.fromkeys(column for record in records for column in record))
-    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(records)
-    return text.getvalue()
+def downloads(records: list[Record]) -> dict[str, str]:
+    """The text of the files that the verdict page links to, by path."""
+    return {TABLE: spreadsheet.claims(records), KEY: spreadsheet.key()}
+
+
+def verify(book: Book, *, seed: str = "", accept: str = "no") -> None:
+    """Fail if a verdict is not as committed. At a given seed, a borderline one may differ."""
+    if accept not in ("yes", "no"):
+        raise BuildError(f"ACCEPT must be yes or no; not {accept!r}")
+    if seed and accept == "yes":
+        raise BuildError(
+            "ACCEPT commits the verdicts at the chapters' own seed, so leave SEED out."
+        )
+    if seed:
+        return _verify_seed(book, _whole("SEED", seed, 0, 10**15))
+    jobs = [Job.plan(book, name) for name in sources(book)]
+    execute.run(jobs)
+    records = gather(jobs)
+    if not (changes := differences(book, records)):
+        print(f"All {len(records)} verdicts are as committed.")
+    elif accept == "yes":
+        rows = [("id", "verdict"), *((record["id"], record["verdict"]) for record in records)]
+        write(book.root / COMMITTED, spreadsheet.text(rows))
+        print(f"Wrote these changes to {COMMITTED}:\n{changes}\nNow run `make seeds`.")
+    else:
+        raise BuildError(
+            f"These verdicts differ from {COMMITTED}:\n{changes}\n"
+            "If the new ones are right, run `make verify ACCEPT=yes` and commit that file."
+        )
+
+
+def seeds(book: Book, *, seeds: str = "10") -> None:
+    """Measure every verdict at seeds 0, 1 and so on."""
+    from ctsl_book.verdicts.seeds import judge, table
+
+    count, by_seed = _whole("SEEDS", seeds, 2, 1000), []
+    print(f"Judging the claims at seeds 0 to {count - 1}", flush=True)
+    for seed, claims in enumerate(judge(_claimants(book), range(count), n_jobs=execute.WORKERS)):
+        by_seed.append(claims)
+        print(f"  seed {seed} is done", flush=True)
+    write(book.root / MEASURED, table(by_seed))
+    print(f"Wrote {MEASURED}. `git diff` shows what has changed.")
 
 
 def differences(book: Book, records: list[Record]) -> str:
     """A line for each verdict that is changed, new or missing; empty if there is none."""
+    return "\n".join(_changes(book, {r["id"]: r["verdict"] for r in records}).values())
+
+
+def _verify_seed(book: Book, seed: int) -> None:
+    from ctsl_book.audit import stability
+    from ctsl_book.verdicts.seeds import judge
+
+    if not (book.root / MEASURED).exists():
+        raise BuildError(f"{MEASURED} says which verdicts are borderline: run `make seeds` first.")
+    marks = {id: row["borderline"] for id, row in stability.read(book.root / MEASURED).items()}
+    print(f"Judging the claims at seed {seed}", flush=True)
+    (claims,) = judge(_claimants(book), [seed], n_jobs=execute.WORKERS)
+    found = {claim.id: claim.verdict.value for claim in claims}
+    changes = _changes(book, found)
+    luck = [id for id in changes if id in found and stability.by_chance(marks.get(id), found[id])]
+    if luck:
+        print("These borderline verdicts differ, as they may:", *map(changes.pop, luck), sep="\n")
+    if changes:
+        listing = "\n".join(changes.values())
+        raise BuildError(f"At seed {seed}, these firm verdicts differ from {COMMITTED}:\n{listing}")
+    print(f"At seed {seed}, {len(found) - len(luck)} of {len(found)} verdicts are as committed.")
+
+
+def _changes(book: Book, found: Mapping[str, str]) -> dict[str, str]:
     path = book.root / COMMITTED
     lines = path.read_text("utf-8-sig").splitlines() if path.exists() else ["id,verdict"]
     rows = csv.DictReader(lines)
     if rows.fieldnames != ["id", "verdict"]:
         raise BuildError(f"{COMMITTED} must have the columns id,verdict")
     committed = {row["id"]: row["verdict"] for row in rows}
-    found = {record["id"]: record["verdict"] for record in records}
-    return "\n".join(
-        f"  {id}: {committed.get(id, '(new)')} -> {found.get(id, '(missing)')}"
-        for id in committed | found
+    return {
+        id: f"  {id}: {committed.get(id, '(new)')} -> {found.get(id, '(missing)')}"
+        for id in {**committed, **found}
         if committed.get(id) != found.get(id)
-    )
+    }
 
 
-def accept(book: Book, records: list[Record]) -> None:
-    write(book.root / COMMITTED, table(records, ["id", "verdict"]))
+def _claimants(book: Book) -> list[str]:
+    folder = book.root / "book/ctsl_book"
+    return [name for name in sources(book) if (folder / name / "claims.py").exists()]
+
+
+def _title(job: Job) -> str:
+    """A chapter's heading, up to any colon."""
+    text = "\n".join(cell.source for cell in job.source.cells if cell.cell_type == "markdown")
+    heading = re.search(r"(?m)^# ([^:\n]+)", text)
+    return heading[1] if heading else job.name
+
+
+def _whole(name: str, text: str, least: int, most: int) -> int:
+    if not (re.fullmatch("[0-9]{1,16}", text) and least <= int(text) <= most):
+        raise BuildError(f"{name} must be a whole number from {least} to {most:,}; not {text!r}")
+    return int(text)

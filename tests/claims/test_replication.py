@@ -1,71 +1,117 @@
-"""The page of verdicts says what the records say, whatever they are."""
+"""The page of verdicts says what the records say, and the committed tables agree."""
 
+import csv
+import io
+import json
+import re
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from ctsl.analysis.stats import Estimate
-from ctsl_book.audit import claims
+from ctsl_book.audit import claims, headlines, stability
+from ctsl_book.audit.verdicts import Verdict
+from ctsl_book.verdicts import replication, spreadsheet
 from ctsl_book.verdicts.figures import printed_against_ours
-from ctsl_book.verdicts.replication import MAIN, summary
 
+FOLDER = Path(__file__).parents[2] / "book/replication"
 WINS, LOSES = Estimate(9, 1), Estimate(-9, 1)
+FIRST = replication.CONCLUSION[0]
+COLUMNS_OF_0_1 = (
+    "chapter,criterion,departure,id,kind,note,ours,ours_high,ours_holds,ours_low,ours_value,"
+    "printed,printed_value,statement,text,text_high,text_holds,text_low,text_value,verdict,where"
+)
 
 
-def records(ours=WINS, text=WINS, runs=150):
-    found = claims.Claims(
-        [
-            claims.ordering(MAIN[0], "Results", "One wins.", ours=ours, text=text),
-            claims.ordering(MAIN[1], "Results", "The other wins.", ours=WINS, text=WINS),
-            claims.digits("noise.a", "Results", "A number.", printed="0.50", ours=0.5, text=0.25),
-            claims.digits("noise.b", "Results", "Another.", printed="2", ours=20),
-            claims.untestable("noise.c", "Results", "More.", printed="x", reason="No data."),
-        ]
-    ).under({"runs": runs}, {"runs": 150})
-    return [{"chapter": record["id"].split(".")[0], **record} for record in found.records()]
+def records(changed=None, *, runs=150):
+    """Every check of a main claim, holding unless ``changed``, and three details."""
+    found = [
+        claims.ordering(id, "Results", f"So {id}.", ours=ours, text=text)
+        for id in headlines.NUMBERS
+        for ours, text in [(changed or {}).get(id, (WINS, WINS))]
+    ]
+    found += [
+        claims.digits("noise.a", "Results", "=α ≤ 1", printed="0.50", ours=0.5, text=0.25),
+        claims.digits("noise.b", "Results", "Another.", printed="-2", ours=-20),
+        claims.untestable("noise.c", "Results", "More.", printed="x", reason="No data."),
+    ]
+    rows = claims.Claims(found).under({"runs": runs}, {"runs": 150}).records()
+    return [{"chapter": (name := r["id"].split(".")[0]), "title": name.title(), **r} for r in rows]
 
 
-def test_the_five_sentences():
-    _, verdicts, numbers, authors_only, failures = summary(records())
-    assert "5 claims" in verdicts
-    assert "none from The diabolical rooms" in verdicts
-    assert "2 are reproduced, 1 is reproduced only with" in verdicts
-    assert "1 of the 2 numbers" in numbers
-    assert "we match 0 of those" in numbers
-    assert "[Noise](../paper/noise.ipynb) (1)" in authors_only
-    assert "[Noise](../paper/noise.ipynb) (1)" in failures
-    assert "make book" in summary([])[0]
-
-
-def test_the_chapters_make_the_claims_of_the_main_conclusion():
-    committed = pd.read_csv(Path(__file__).parents[2] / "book/replication/verdicts.csv")
-    assert set(MAIN) <= set(committed["id"])
+def test_the_committed_tables_agree_with_each_other():
+    committed, measured = stability.read(FOLDER / "verdicts.csv"), stability.measured()
+    assert {id: row["verdict"] for id, row in committed.items()} == {
+        id: row["seed_0"] for id, row in measured.items()
+    }
+    assert set(headlines.NUMBERS) <= set(committed)
 
 
 @pytest.mark.parametrize(
-    ("found", "outcome"),
+    ("found", "outcome", "first"),
     [
-        (records(), "**holds**"),
-        (records(text=LOSES), "holds only with"),
-        (records(ours=LOSES), "is not reproduced"),
-        (records(runs=20), "no verdict"),
-        (records()[1:], "no verdict"),
+        (records(), "**holds**", Verdict.REPRODUCED),
+        (records({FIRST: (WINS, LOSES)}), "holds only with", Verdict.AUTHORS_ONLY),
+        (records({FIRST: (LOSES, WINS)}), "is not reproduced", Verdict.NOT_REPRODUCED),
+        (records(runs=20), "no verdict", Verdict.NOT_APPLICABLE),
+        (records()[1:], "no verdict", Verdict.NOT_APPLICABLE),
     ],
 )
-def test_the_main_conclusion_follows_its_two_claims(found, outcome):
-    assert outcome in summary(found)[0]
+def test_a_main_claim_follows_this_builds_checks(found, outcome, first):
+    assert outcome in replication.summary(found)[0]
+    assert replication.main_claims(found)[0].verdict == first
+
+
+def test_a_borderline_check_that_flips_leaves_the_usual_verdict():
+    id = "meta.closer.sim1"  # a coin toss's mean is on the better side now and then
+    lucky, usual = (replication.main_claims(records({id: (x, WINS)})) for x in (WINS, LOSES))
+    at = headlines.NUMBERS[id] - 1
+    assert lucky[at].verdict == usual[at].verdict == Verdict.NOT_REPRODUCED
+
+
+def test_identities_are_counted_apart_and_repeats_not_at_all():
+    *main, a, b, c = records()
+    *_, details, identities = replication.summary(
+        [*main, a, b | {"role": "repeat"}, c | {"role": "identity"}]
+    )
+    assert "Of 1 further" in details
+    assert "Of 1 **identities" in identities
 
 
 def test_too_few_runs_neither_confirm_nor_refute():
-    text = " ".join(summary(records(ours=LOSES, runs=20)))
-    assert "4 are left open" in text
-    assert "is reproduced" not in text
-    assert "is not reproduced" not in text
-    assert "are reproduced" not in text
+    text = " ".join(replication.summary(records({FIRST: (LOSES, WINS)}, runs=20)))
+    assert "14 are left open" in text
+    assert "reproduced" not in text
+
+
+def test_the_spreadsheet_keeps_its_columns_and_holds_no_formula():
+    text = spreadsheet.claims(records())
+    rows = list(csv.DictReader(io.StringIO(text.encode().decode("utf-8-sig"))))
+    assert text.encode().startswith(b"\xef\xbb\xbfchapter,id,where,statement,verdict,")
+    assert set(COLUMNS_OF_0_1.split(",")) <= set(rows[0]) == {*records()[0], "evidence"}
+    assert (rows[-3]["statement"], rows[-2]["ours"], rows[-2]["ours_value"]) == (
+        "'=α ≤ 1",
+        "−20.0",
+        "-20",
+    )
+    assert rows[-1]["evidence"] == "../evidence/noise.html#claim-noise-c"
 
 
 def test_the_figure_shows_percentages_and_keeps_outliers_in_view():
     (ax,) = printed_against_ours(records()).axes
     points = {(line.get_marker(), line.get_xdata()[0]) for line in ax.lines}
     assert {("o", 100), ("s", 50), (">", 200)} <= points
+
+
+@pytest.mark.parametrize("found", [[], records(), records(runs=20)], ids=["none", "full", "quick"])
+def test_the_page_runs_and_links_every_claim_to_its_evidence(found, monkeypatch):
+    shown = []
+    monkeypatch.setattr("ctsl.notebook.say", shown.append)
+    monkeypatch.setattr("ctsl.notebook.show", lambda figure, caption, alt: shown.append(caption))
+    names = {"records": found}
+    for cell in json.loads((FOLDER / "verdicts.ipynb").read_text("utf-8"))["cells"]:
+        if cell["cell_type"] == "code" and "claims" not in cell["metadata"].get("tags", []):
+            exec("".join(cell["source"]), names)
+    linked = set(re.findall(r'href="\.\./evidence/(\w+)\.html#claim-([\w-]+)"', "".join(shown)))
+    assert linked == {(r["chapter"], re.sub("[._]", "-", r["id"])) for r in found}
+    assert all(text.strip() for text in shown)

@@ -79,10 +79,10 @@ def test_the_claims_that_do_not_simply_reproduce():
     found = information.compare() + noise.compare() + entropy.compare()
     assert {c.id: c.verdict for c in found if c.verdict != Verdict.REPRODUCED} == {
         "information.classifiers": Verdict.UNTESTABLE,
-        "noise.crossover.aligned": Verdict.AUTHORS_ONLY,
-        "noise.crossover.shifted": Verdict.AUTHORS_ONLY,
+        "noise.crossover.aligned": Verdict.MEASURE_ONLY,
+        "noise.crossover.shifted": Verdict.MEASURE_ONLY,
         "noise.ecological": Verdict.UNTESTABLE,
-        "entropy.direction": Verdict.NOT_REPRODUCED,
+        "entropy.direction": Verdict.MISPRINT,
     }
 
 
@@ -97,7 +97,7 @@ def test_a_predictor_that_ignores_the_mapping_turns_verdicts(monkeypatch):
 def test_extreme_parameters_run_and_refute_nothing(chapter, size, alpha):
     verdicts = {claim.verdict for claim in chapter.compare(size, alpha=alpha)}
     assert Verdict.NOT_APPLICABLE in verdicts
-    assert verdicts.isdisjoint({Verdict.NOT_REPRODUCED, Verdict.AUTHORS_ONLY})
+    assert verdicts <= {Verdict.NOT_APPLICABLE, Verdict.REPRODUCED, Verdict.UNTESTABLE}
 
 
 @pytest.mark.parametrize(

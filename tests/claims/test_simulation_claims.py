@@ -11,6 +11,7 @@ import pytest
 from ctsl import paper, simulate
 from ctsl_book.audit import simulations
 from ctsl_book.audit.verdicts import Verdict
+from ctsl_book.shared import borrowing
 from ctsl_book.sim1 import claims as sim1
 from ctsl_book.sim2 import claims as sim2
 from ctsl_book.transitions import claims as transitions
@@ -69,7 +70,7 @@ def test_shared_keys():
     assert list(sim2.shared_keys(paper.study("sim2").task).values()) == [0, 2, 2, 2, 2, 0]
 
 
-@pytest.mark.parametrize("step", [0, 3, simulations.EARLY])
+@pytest.mark.parametrize("step", [0, 3, borrowing.EARLY])
 def test_borrowing_against_a_loop(step):
     results, lent = run("sim2"), []
     goals = [context.goal for context in results.task.contexts]
@@ -79,7 +80,7 @@ def test_borrowing_against_a_loop(step):
             row = visit.iloc[min(step, len(visit) - 1)]
             others = [goals[int(c)] for c in row.reward_cluster.split("+") if int(c) != row.context]
             lent.append("right" if goals[row.context] in others else "wrong" if others else "")
-    for goal, curve in simulations.borrowing(results).items():
+    for goal, curve in borrowing.borrowing(results).items():
         assert curve.loc[step, "joint"].mean() == pytest.approx(100 * lent.count(goal) / len(lent))
 
 

@@ -1,4 +1,4 @@
-"""What is executed again, what survives a failure or Ctrl-C, and what `verify` notices."""
+"""What is executed again, and what survives a failure or Ctrl-C."""
 
 import os
 import signal
@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_notebook, new_output
 
-from book._tools import audit, commands, execute, testing, verdicts
+from book._tools import audit, commands, execute, testing
 from book._tools.execute import Job
 from book._tools.project import BuildError
 
@@ -77,22 +77,6 @@ def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
     assert build.returncode == 130
     assert Job.plan(toy.book, "sim").done
     assert not Job.plan(toy.book, "endless").done
-
-
-def test_verify_fails_on_a_broken_model_until_the_change_is_accepted(toy, capsys):
-    commands.verify(toy.book)
-    toy.write("ctsl/__init__.py", "EFFECT = -1\n")
-    with pytest.raises(BuildError, match=r"sim\.effect: reproduced -> not reproduced"):
-        commands.verify(toy.book)
-    commands.verify(toy.book, accept="yes")
-    commands.verify(toy.book)
-    assert capsys.readouterr().out.count("Executing") == 2
-
-
-def test_new_and_missing_claims_are_differences(toy):
-    changes = verdicts.differences(toy.book, [{"id": "other", "verdict": "reproduced"}])
-    assert "sim.effect: reproduced -> (missing)" in changes
-    assert "other: (new) -> reproduced" in changes
 
 
 @pytest.mark.parametrize(

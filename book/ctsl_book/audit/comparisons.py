@@ -14,6 +14,7 @@ import pandas as pd
 from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import claims
+from ctsl_book.shared.words import listed
 
 Printed: TypeAlias = Mapping[str, tuple[float, float]]  # each agent's mean and SD of total steps
 Readings: TypeAlias = Sequence[pd.DataFrame]  # a table under the authors' settings, then the text's
@@ -75,13 +76,13 @@ def ranking(table: pd.DataFrame, unit: str = "steps", *, digits: int = 0) -> str
     """The agents from the lowest mean to the highest, with neighbours that a test cannot part."""
     means = table.mean().sort_values(kind="stable")
     (first, least), *others = means.items()
-    rest = " and ".join(f"{mean:.{digits}f} for the {agent} agent" for agent, mean in others)
+    rest = listed(f"{mean:.{digits}f} for the {agent} agent" for agent, mean in others)
     ties = [
         f"the {a} and {b} agents"
         for a, b in pairwise(means.index)
         if gap(table, a, b).p >= claims.SIGNIFICANT
     ]
-    doubt = f" These runs cannot separate {', or '.join(ties)}." if ties else ""
+    doubt = f" These runs cannot separate {listed(ties, 'or')}." if ties else ""
     return f"The {first} agent averages {least:.{digits}f} {unit}, against {rest}.{doubt}"
 
 
@@ -105,12 +106,19 @@ def mean_claims(
 
 
 def below(
-    *about: str, agents: tuple[str, str], printed: str, tables: Readings, note: str = ""
+    id: str,
+    where: str,
+    statement: str,
+    *,
+    agents: tuple[str, str],
+    printed: str,
+    tables: Readings,
+    note: str = "",
 ) -> claims.Claim:
     """The claim that the first of two agents has the lower mean."""
     ours, *text = (gap(table, *agents) for table in tables)
     return claims.ordering(
-        *about, printed=printed, ours=ours, text=next(iter(text), None), note=note
+        id, where, statement, printed=printed, ours=ours, text=next(iter(text), None), note=note
     )
 
 

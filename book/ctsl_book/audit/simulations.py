@@ -7,24 +7,36 @@ import pandas as pd
 
 from ctsl.analysis import curves, stats
 from ctsl.engine.task import Task
+from ctsl.paper.studies import study
 from ctsl.running.results import Results
-from ctsl_book.audit import claims
+from ctsl.running.simulation import simulate
+from ctsl_book.audit import claims, margins
 from ctsl_book.audit.comparisons import RUNS, Printed, Readings, gap, mean_claims
+from ctsl_book.audit.verdicts import Finding, Verdict
+from ctsl_book.shared.words import listed
 
 PAPER = {"runs": RUNS, "alpha": 1, "beta": 5, "gamma": 0.75}
 SIMILAR = 0.1  # how far apart two similar KLs may be, as a share of one of them
 
 
-def similar_mappings(id: str, where: str, *readings: Results) -> claims.Claim:
+def both_readings(name: str, seed: int) -> tuple[Results, Results]:
+    """A study at the paper's size, with the authors' settings and with the text's."""
+    studies = (study(name, reading) for reading in ("published", "text"))
+    published, text = (simulate(s.task, s.agents, runs=RUNS, seed=seed) for s in studies)
+    return published, text
+
+
+def similar_mappings(id: str, where: str, published: Results, text: Results) -> claims.Claim:
     """The claim that the two clustering agents know the mapping about equally well."""
+    tables = [curves.overall(curves.kl_mapping(results)) for results in (published, text)]
 
-    def outcome(results: Results) -> claims.Outcome:
-        table = curves.overall(curves.kl_mapping(results))
+    def outcome(table: pd.DataFrame) -> Finding:
         apart, level = gap(table, "joint", "independent"), table["independent"].mean()
-        alike = max(map(abs, apart.interval)) < SIMILAR * level
-        return alike, f"independent − joint is {apart:.2f}, of {level:.2f} bits"
+        room = SIMILAR * level - (apart.interval[1] - apart.value)
+        shown = f"independent − joint is {apart:.2f}, of {level:.2f} bits"
+        return margins.finding(margins.between(apart, -room, room), shown)
 
-    ours, text = map(outcome, readings)
+    gains = (gap(tables[0], agent, "flat") for agent in ("independent", "joint"))
     return claims.condition(
         id,
         where,
@@ -32,24 +44,33 @@ def similar_mappings(id: str, where: str, *readings: Results) -> claims.Claim:
         printed="similar",
         criterion=f"the 95% interval of the gap in mean mapping KL lies within {SIMILAR:.0%} of "
         "the independent agent's mean",
-        ours=ours,
-        text=text,
-        note="The paper does not say how similar, so the verdict rests on a margin of our choice.",
-    )
+        ours=outcome(tables[0]),
+        text=outcome(tables[1]),
+        note="The paper does not say how similar, so the margin is our choice. We call a miss our "
+        "own if both agents still know the mapping better than the flat agent does.",
+    ).excused(Verdict.OUR_TERMS, when=all(margins.above(gain).value > 0 for gain in gains))
 
 
 def shifts(published: pd.DataFrame, text: pd.DataFrame) -> str:
     """How each agent's mean total steps change from one reading to the other, as a sentence."""
     changes = {name: stats.difference(text[name], published[name], paired=True) for name in text}
-    *others, last = (f"{change:+z.0f} for the {name} agent" for name, change in changes.items())
+    each = listed(f"{change:+z.0f} for the {name} agent" for name, change in changes.items())
     return (
-        "From `published` to `text`, the mean total steps change by "
-        f"{', '.join(others)} and {last}. The brackets hold 95% intervals."
+        f"From `published` to `text`, the mean total steps change by {each}. The brackets hold "
+        "95% intervals."
     )
 
 
 def design_claim(
-    *about: str, task: Task, kinds: int, repeats: int, trials: int, bits: float
+    id: str,
+    where: str,
+    statement: str,
+    *,
+    task: Task,
+    kinds: int,
+    repeats: int,
+    trials: int,
+    bits: float,
 ) -> claims.Claim:
     """The claim that a task is the one described: its parts, their pairings and its length."""
     pairs = Counter((context.goal, context.mapping) for context in task.contexts)
@@ -58,7 +79,9 @@ def design_claim(
     printed = (kinds, kinds, repeats, trials, bits)
     form = "{} goals, {} mappings, each pair used {}×, {} trials, I = {:g}"
     return claims.condition(
-        *about,
+        id,
+        where,
+        statement,
         printed=form.format(*printed),
         criterion="the counts are equal, and so is the mutual information I, in bits, that the "
         "description implies",
@@ -83,19 +106,20 @@ def total_claims(study: str, where: str, printed: Printed, totals: Readings) -> 
 
 
 def not_below(
-    *about: str, agents: tuple[str, str], printed: str, tables: Readings, note: str
+    id: str,
+    where: str,
+    statement: str,
+    *,
+    agents: tuple[str, str],
+    printed: str,
+    tables: Readings,
+    note: str,
 ) -> claims.Claim:
     """The claim that the first of two agents does not have the lower mean."""
-
-    def outcome(table: pd.DataFrame) -> claims.Outcome:
-        found = gap(table, *agents)
-        lower = found.value > 0 and found.p < claims.SIGNIFICANT
-        return not lower, f"{found:.3g}, {stats.p_text(found.p)}"
-
-    ours, text = map(outcome, tables)
+    ours, text = (claims.tested(gap(table, *agents), margins.not_above) for table in tables)
     criterion = f"a paired test does not find the gap above zero with p < {claims.SIGNIFICANT}"
     return claims.condition(
-        *about, printed=printed, criterion=criterion, ours=ours, text=text, note=note
+        id, where, statement, printed=printed, criterion=criterion, ours=ours, text=text, note=note
     )
 
 

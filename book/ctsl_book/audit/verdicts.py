@@ -1,62 +1,67 @@
-"""What a claim is, how its verdict follows from the findings, and how claims are displayed."""
+"""What a claim is, and how its verdict follows from the findings."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
-from enum import StrEnum
-from html import escape
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ctsl.engine import checks
+from ctsl_book.audit import headlines, stability
+from ctsl_book.audit.display import Record as Record
+from ctsl_book.audit.display import table as table
+from ctsl_book.audit.scale import Verdict as Verdict
+from ctsl_book.audit.scale import counted
 
-Record = dict[str, Any]
+
+class Basis(NamedTuple):
+    """What a claim's two findings are, and the verdict if only the first of them holds."""
+
+    ours: str
+    text: str
+    first_only: Verdict = Verdict.AUTHORS_ONLY
 
 
-class Verdict(StrEnum):
-    """What became of a claim."""
-
-    REPRODUCED = "reproduced"
-    AUTHORS_ONLY = "reproduced only with the authors' settings"
-    NOT_REPRODUCED = "not reproduced"
-    UNTESTABLE = "not testable here"
-    NOT_APPLICABLE = "comparison does not apply"
+SETTINGS = Basis("authors' settings", "text's settings")
 
 
 @dataclass(frozen=True)
 class Finding:
-    """What one reading gave: whether it meets the criterion, in words, and as numbers if any."""
+    """One result: whether it meets the criterion, in words, and as numbers if any.
+
+    If it depends on chance, ``margins`` says by how much it clears each of its thresholds.
+    """
 
     holds: bool
     shown: str
     value: float | None = None
     low: float | None = None
     high: float | None = None
+    margins: stability.Margins = ()
 
 
 @dataclass(frozen=True)
 class Claim:
-    """One statement of the paper, with what we found.
-
-    ``ours`` is the finding under the authors' settings, and None if we cannot test the claim.
-    ``text`` is the finding under the text's, and None if the two settings are the same here.
-    ``departure`` says how the chapter's parameters differ from the paper's, if they do.
-    """
+    """One statement of the paper, with what we found."""
 
     id: str
     where: str
     statement: str
     printed: str
     criterion: str
-    ours: Finding | None
-    text: Finding | None = None
+    ours: Finding | None  #: as the authors' program has it; None if we cannot test the claim
+    text: Finding | None = None  #: as their text has it; None if that makes no difference here
     note: str = ""
     kind: str = "condition"
     printed_value: float | None = None
-    departure: str = ""
+    departure: str = ""  #: how the chapter's parameters differ from the paper's, if they do
+    basis: Basis = SETTINGS
+    failure: Verdict = Verdict.NOT_REPRODUCED  #: the verdict if ``ours`` does not hold
+    identity: bool = False  #: true of any correct program, so a test of ours and not of the paper
+    repeats: str = ""  #: the id of the claim that this one says again
 
     @property
     def verdict(self) -> Verdict:
@@ -66,17 +71,32 @@ class Claim:
         if self.departure:
             return Verdict.NOT_APPLICABLE
         if not self.ours.holds:
-            return Verdict.NOT_REPRODUCED
-        return Verdict.AUTHORS_ONLY if self.text and not self.text.holds else Verdict.REPRODUCED
+            return self.failure
+        return self.basis.first_only if self.text and not self.text.holds else Verdict.REPRODUCED
+
+    @property
+    def role(self) -> str:
+        """How the claim is counted: as "main", "detail", "identity" or "repeat"."""
+        if self.id in headlines.NUMBERS:
+            return "main"
+        return "identity" if self.identity else "repeat" if self.repeats else "detail"
+
+    def excused(self, verdict: Verdict, *, when: object) -> "Claim":
+        """This claim, with a milder verdict for a failure ``when`` the results support one."""
+        return replace(self, failure=verdict) if when else self
 
     def record(self) -> Record:
         """The claim as one flat row of plain JSON values."""
-        row: Record = asdict(self) | {"verdict": self.verdict.value}
-        for reading in ("ours", "text"):
-            found = row[reading] or {}
-            row[reading] = found.get("shown", "")
-            row |= {f"{reading}_{k}": found.get(k) for k in ("holds", "value", "low", "high")}
-        return {name: _plain(value) for name, value in row.items()}
+        names = "id where statement printed criterion note kind printed_value departure repeats"
+        row = {name: getattr(self, name) for name in [*names.split(), "role"]}
+        row |= {"verdict": self.verdict.value, "main": headlines.NUMBERS.get(self.id)}
+        for name in ("ours", "text"):
+            found = getattr(self, name)
+            row[name] = re.sub(r"(?<!\w)-(?=\d)", "−", found.shown) if found else ""
+            row[f"{name}_basis"] = getattr(self.basis, name) if self.text else ""
+            for part in ("holds", "value", "low", "high"):
+                row[f"{name}_{part}"] = getattr(found, part, None)
+        return {name: _plain(value) for name, value in row.items()} | stability.columns(self.id)
 
 
 class Claims:
@@ -103,6 +123,10 @@ class Claims:
         )
         return Claims(replace(claim, departure=claim.departure or departure) for claim in self)
 
+    def on(self, basis: Basis) -> "Claims":
+        """These claims, with their two findings named by ``basis``."""
+        return Claims(replace(claim, basis=basis) for claim in self)
+
     def records(self) -> list[Record]:
         """One flat row for each claim, ready for JSON or ``pandas.DataFrame``."""
         return [claim.record() for claim in self]
@@ -123,93 +147,15 @@ class Claims:
     def __repr__(self) -> str:
         lines = [
             f"{r['id']}: {r['verdict']} (printed {r['printed']}; ours {r['ours'] or 'none'}"
-            + (f"; under the text's settings {r['text']})" if r["text"] else ")")
+            + (f"; {r['text_basis']}: {r['text']})" if r["text"] else ")")
             for r in self.records()
         ]
-        return "\n".join([tally(self.records()), *lines])
+        return "\n".join([counted(claim.verdict for claim in self), *lines])
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         records = self.records()
         data = {"text/html": table(records), "text/plain": repr(self)}
         return data, {"ctsl": {"claims": records}}
-
-
-def tally(records: list[Record]) -> str:
-    """How many claims have each verdict, as one line."""
-    counts = Counter(record["verdict"] for record in records)
-    parts = "; ".join(f"{verdict}: {counts[verdict]}" for verdict in Verdict if counts[verdict])
-    return f"{len(records)} claim{'s' * (len(records) != 1)}" + (f" ({parts})" if parts else "")
-
-
-# Styles are inline, so that the table looks the same in the book and in any notebook viewer.
-BADGES = {
-    Verdict.REPRODUCED: "#00664b",
-    Verdict.AUTHORS_ONLY: "#005a8f",
-    Verdict.NOT_REPRODUCED: "#a63d00",
-    Verdict.UNTESTABLE: "#595959",
-    Verdict.NOT_APPLICABLE: "#595959",
-}
-_ALWAYS_SHOWN, _UNREMARKABLE = 3, (Verdict.REPRODUCED, Verdict.NOT_APPLICABLE)
-_LABELS = {"printed": "In the paper", "ours": "Ours", "text": "Ours, text's settings"}
-_CELL = "text-align:left;vertical-align:top;white-space:normal;border:0;padding:.15em .5em;"
-_TABLE = (
-    '<table class="dataframe ctsl-claims" style="display:table;width:100%;table-layout:fixed;'
-    'border:0;border-collapse:collapse;overflow-wrap:anywhere;font-size:.9em;line-height:1.4">'
-)
-_P_VALUE = re.compile(r"\bp = [\d.e-]+")  # kept on one line
-_ROW = '<tr style="background:none;color:inherit">'
-
-
-def table(records: list[Record], *, folded: bool = False) -> str:
-    """Claims as HTML. Each takes three rows (statement, values, criterion), to fit a phone.
-
-    A ``folded`` table shows only its tally until the reader opens it. Any other shows its first
-    few claims and all that fall short, and folds the rest away.
-    """
-    departures = dict.fromkeys(r["departure"] for r in records if r["departure"])
-    caption = escape(" ".join([f"{tally(records)}.", *(f"Here {d}." for d in departures)]))
-    if folded:
-        return _folded(caption, records)
-    rest = [r for r in records[_ALWAYS_SHOWN:] if r["verdict"] in _UNREMARKABLE]
-    rows = "".join(_rows(r) for r in records if r not in rest)
-    style = f"{_CELL}caption-side:top;color:inherit"
-    shown = f'{_TABLE}<caption style="{style}">{caption}</caption>{rows}</table>'
-    return shown + (_folded(f"Show the other {tally(rest)}", rest) if rest else "")
-
-
-def _folded(summary: str, records: list[Record]) -> str:
-    rows = "".join(map(_rows, records))
-    return f"<details><summary>{summary}</summary>{_TABLE}{rows}</table></details>"
-
-
-def _rows(record: Record) -> str:
-    safe = {name: escape(str(value)) for name, value in record.items()}
-    badge = (
-        f'<span style="background:{BADGES[record["verdict"]]};color:#fff;border-radius:.3em;'
-        f'padding:0 .45em;font-size:.85em;font-weight:400;display:inline-block">{safe["verdict"]}'
-    )
-    spans = dict.fromkeys(_LABELS, 1) if record["text"] else {"printed": 1, "ours": 2}
-    values = "".join(
-        f'<td colspan="{span}" style="{_CELL}">{_value(record, name)}</td>'
-        for name, span in spans.items()
-    )
-    criterion = f"Criterion: {safe['criterion']}." if record["criterion"] else ""
-    return (
-        f'<tbody style="border-top:1px solid #8888">{_ROW}<th colspan="3" scope="rowgroup" '
-        f'style="{_CELL}padding-top:.6em;font-weight:600">{safe["statement"]} {badge}</span></th>'
-        f'</tr>{_ROW}{values}</tr>{_ROW}<td colspan="3" style="{_CELL}padding-bottom:.6em;'
-        f'font-size:.85em"><i>{safe["where"]}.</i> {criterion} {safe["note"]}</td></tr></tbody>'
-    )
-
-
-def _value(record: Record, name: str) -> str:
-    if not record[name]:
-        return ""
-    label = "Ours, authors' settings" if name == "ours" and record["text"] else _LABELS[name]
-    judged = name != "printed" and not record["departure"]
-    mark = ("✓&nbsp;" if record[f"{name}_holds"] else "✗&nbsp;") if judged else ""
-    shown = _P_VALUE.sub(r'<span style="display:inline-block">\g<0></span>', escape(record[name]))
-    return f'<div style="font-size:.8em;opacity:.85">{label}</div>{mark}{shown}'
 
 
 def _plain(value: Any) -> Any:

@@ -1,5 +1,7 @@
 """S2 Text and S2 Fig: the CRP against a uniform guess, on sequences of falling entropy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from ctsl.analysis.information import entropy
 from ctsl.analysis.prediction import best_alpha, sequence_loss, symbol_losses
 from ctsl.engine import checks
 from ctsl_book.audit import claims
+from ctsl_book.audit.verdicts import Verdict
 from ctsl_book.shared.sequences import KINDS, TIE, skewed
 
 PAPER = {"longest": 100, "alpha": 1}
@@ -43,6 +46,11 @@ def compare(longest: int = 100, *, alpha: float = 1.0) -> claims.Claims:
     return _general_claims(alpha) + found.under({"longest": longest, "alpha": alpha}, PAPER)
 
 
+def at_seed(seed: int) -> claims.Claims:
+    """The claims at the paper's settings. They involve no chance."""
+    return compare()
+
+
 def _general_claims(alpha: float) -> claims.Claims:
     first, second = (
         symbol_losses(order, kinds=KINDS, alpha=alpha).mean() for order in ("ABCDABCD", "ADBCDBAC")
@@ -62,7 +70,7 @@ def _general_claims(alpha: float) -> claims.Claims:
         criterion="equal when scored symbol by symbol",
         ours=(abs(first - second) < TIE, f"{first:.4f} and {second:.4f} bits"),
     )
-    return claims.Claims([example, order])
+    return claims.Claims([example, replace(order, identity=True)])
 
 
 def _trend_claims(table: pd.DataFrame) -> claims.Claims:
@@ -79,21 +87,13 @@ def _trend_claims(table: pd.DataFrame) -> claims.Claims:
             ours=(ordered and values.nunique() > 1, span),
         )
 
-    margin, flattest = (table.best_gain - table.gain).min(), table.best_gain.iloc[0]
+    flattest = table.best_gain.iloc[0]
     return claims.Claims(
         [
             trend("entropy", "Entropy falls towards zero as n grows.", rises=False),
             trend("best_gain", "At the best α, the CRP's gain grows as entropy falls.", rises=True),
             trend("gain", "At a fixed α too, the gain grows as entropy falls.", rises=True),
             trend("best_alpha", "The best α falls as entropy falls.", rises=False),
-            claims.condition(
-                "entropy.upper_limit",
-                WHERE,
-                "The fitted α sets an upper limit on the CRP's performance.",
-                printed="an upper limit",
-                criterion="the fixed α does no better at any n",
-                ours=(margin > -TIE, f"ahead by {margin:.0e} bits or more"),
-            ),
             claims.condition(
                 "entropy.minimal",
                 WHERE,
@@ -119,7 +119,7 @@ def _threshold_claims(table: pd.DataFrame) -> claims.Claims:
                 criterion="the gain is positive at the lowest entropy and negative at the highest",
                 ours=(
                     table.gain.iloc[0] < 0 < table.gain.iloc[-1],
-                    f"{table.gain.iloc[-1]:+.2f} and {table.gain.iloc[0]:+.2f} bits",
+                    f"gains of {table.gain.iloc[-1]:+.2f} and {table.gain.iloc[0]:+.2f} bits",
                 ),
             ),
             claims.digits(
@@ -138,6 +138,6 @@ def _threshold_claims(table: pd.DataFrame) -> claims.Claims:
                 ours=(table.index[-1] in lost.index, f"it loses {span}"),
                 note="The sign looks like a misprint for ≥: the same sentence calls these "
                 "sequences highly unstructured, which is what we find.",
-            ),
+            ).excused(Verdict.MISPRINT, when=lost.equals(table.entropy[table.entropy > 1.445])),
         ]
     )

@@ -1,11 +1,14 @@
 """The paper's claims about mutual information (Eqs 12-15, Fig 5 left and the Discussion)."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from ctsl.analysis.information import conditional_entropy, entropy, mutual_information
 from ctsl.analysis.prediction import learning_curve
 from ctsl_book.audit import claims
+from ctsl_book.audit.verdicts import Basis
 from ctsl_book.information import identities
 from ctsl_book.information.dependence import experience, family, listed, overtaking, sweep, winners
 from ctsl_book.shared.sequences import KINDS, TIE, crossover, dependent
@@ -13,13 +16,21 @@ from ctsl_book.shared.sequences import KINDS, TIE, crossover, dependent
 PAPER = {"n": 5, "alpha": 1, "kinds": KINDS}
 LONG_RUN, NEAR = 1000, 0.01  # a limit counts as met within NEAR bits after LONG_RUN contexts
 THEORY, FIGURE = "Independent vs joint clustering", "Mutual information, Fig 5 left"
+ALPHAS = Basis("α fitted, as in the program", "α fixed, as in the grid tasks")
+THEOREMS = ("information.converges", "information.bias")
 
 
 def compare(n: int = 5, *, alpha: float = 1.0, kinds: int = KINDS) -> claims.Claims:
     """The paper's claims about mutual information, with our verdicts."""
     found = _sweep_claims(n, alpha, kinds) + _limit_claims(n, alpha, kinds)
     used = {"n": n, "alpha": alpha, "kinds": kinds}
-    return found.under(used, PAPER) + identities.compare(alpha)
+    marked = claims.Claims(replace(claim, identity=claim.id in THEOREMS) for claim in found)
+    return marked.on(ALPHAS).under(used, PAPER) + identities.compare(alpha)
+
+
+def at_seed(seed: int) -> claims.Claims:
+    """The claims at the paper's settings. They involve no chance."""
+    return compare()
 
 
 def _sweep_claims(n: int, alpha: float, kinds: int) -> claims.Claims:

@@ -1,6 +1,7 @@
 """The paper's statements that hold for any sequence (Eqs 13-15), checked by enumeration."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations_with_replacement, product
 
 import numpy as np
@@ -25,43 +26,42 @@ def compare(alpha: float) -> claims.Claims:
     reduced = conditional_entropy(goals, mappings) <= entropy(goals) + TIE
     error = max(abs(_enumerated_bias(seen, alpha) - bias(seen, alpha=alpha)) for seen in range(6))
     every = "true of every table of six contexts with three goals and two mappings"
-    return claims.Claims(
-        [
-            claims.condition(
-                "information.risk",
-                "Eq 13",
-                "The expected loss is least when the prediction is true.",
-                printed="least at q = p",
-                criterion="true on a grid of two-symbol distributions",
-                ours=(at_truth.all(), f"{at_truth.sum()} of {grid.size}"),
-            ),
-            claims.condition(
-                "information.eq14",
-                "Eq 14",
-                "The CRP's bias shrinks to zero with experience.",
-                printed="−α / (α + N)",
-                criterion="equal to the mean over all histories of up to five contexts",
-                ours=(error < 1e-12, f"off by {error:.0e}"),
-                note="This is the bias of Eq 5 summed over the existing clusters.",
-            ),
-            claims.condition(
-                "information.conditioning",
-                "Independent vs joint clustering",
-                "Knowing T cannot raise the entropy of R.",
-                printed="H(R|T) ≤ H(R)",
-                criterion=every,
-                ours=(reduced.all(), f"{reduced.sum()} of {len(tables)}"),
-            ),
-            claims.condition(
-                "information.bounds",
-                "Eq 15",
-                "Mutual information is between zero and either entropy.",
-                printed="0 ≤ I ≤ min(H(R), H(T))",
-                criterion=every,
-                ours=(bounded.all(), f"{bounded.sum()} of {len(tables)}"),
-            ),
-        ]
-    )
+    found = [
+        claims.condition(
+            "information.risk",
+            "Eq 13",
+            "The expected loss is least when the prediction is true.",
+            printed="least at q = p",
+            criterion="true on a grid of two-symbol distributions",
+            ours=(at_truth.all(), f"{at_truth.sum()} of {grid.size}"),
+        ),
+        claims.condition(
+            "information.eq14",
+            "Eq 14",
+            "The CRP's bias shrinks to zero with experience.",
+            printed="−α / (α + N)",
+            criterion="equal to the mean over all histories of up to five contexts",
+            ours=(error < 1e-12, f"off by {error:.0e}"),
+            note="This is the bias of Eq 5 summed over the existing clusters.",
+        ),
+        claims.condition(
+            "information.conditioning",
+            "Independent vs joint clustering",
+            "Knowing T cannot raise the entropy of R.",
+            printed="H(R|T) ≤ H(R)",
+            criterion=every,
+            ours=(reduced.all(), f"{reduced.sum()} of {len(tables)}"),
+        ),
+        claims.condition(
+            "information.bounds",
+            "Eq 15",
+            "Mutual information is between zero and either entropy.",
+            printed="0 ≤ I ≤ min(H(R), H(T))",
+            criterion=every,
+            ours=(bounded.all(), f"{bounded.sum()} of {len(tables)}"),
+        ),
+    ]
+    return claims.Claims(replace(claim, identity=True) for claim in found)
 
 
 def _enumerated_bias(contexts: int, alpha: float) -> float:

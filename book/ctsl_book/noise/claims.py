@@ -12,6 +12,7 @@ from ctsl.analysis.information import conditional_entropy, mutual_information
 from ctsl.analysis.prediction import sequence_loss
 from ctsl.engine import checks
 from ctsl_book.audit import claims
+from ctsl_book.audit.verdicts import Basis, Verdict
 from ctsl_book.information.dependence import family
 from ctsl_book.shared.sequences import KINDS, TIE, aligned, crossover, loss_gap, shifted
 
@@ -26,6 +27,7 @@ PROCEDURES = {  # each of the first four differs from the one before in one resp
     "shared": "The text, with one shared label",
 }
 WHERE = "Noise in observation, Fig 5 right"
+SCORING = Basis("scored as in the program", "scored as in the text", Verdict.MEASURE_ONLY)
 
 
 def curves(procedure: str, *, n: int = 20, alpha: float = 1.0) -> pd.DataFrame:
@@ -88,7 +90,12 @@ def compare(n: int = 20, *, alpha: float = 1.0) -> claims.Claims:
     """The paper's claims about noise, with our verdicts."""
     readings = (curves(name, n=n, alpha=alpha) for name in ("published", "text", "shared"))
     found = _sequence_claims(n) + _curve_claims(*readings) + _wider_claims(alpha)
-    return found.under({"n": n, "alpha": alpha}, PAPER)
+    return found.on(SCORING).under({"n": n, "alpha": alpha}, PAPER)
+
+
+def at_seed(seed: int) -> claims.Claims:
+    """The claims at the paper's settings. They involve no chance."""
+    return compare()
 
 
 def _sequence_claims(n: int) -> claims.Claims:
@@ -129,7 +136,7 @@ def _curve_claims(
 
     def weaker(gaps: pd.DataFrame) -> claims.Outcome:
         first = gaps.iloc[0]
-        return first.shifted > first.aligned, f"{first.shifted:+.2f} against {first.aligned:+.2f}"
+        return first.shifted > first.aligned, "{shifted:.2f} against {aligned:.2f}".format(**first)
 
     def earlier(gaps: pd.DataFrame) -> claims.Outcome:
         at = crossovers(gaps)

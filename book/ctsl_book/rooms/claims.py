@@ -1,18 +1,23 @@
 """The paper's numbers and claims for the diabolical rooms (Fig 4)."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import pairwise
 
 import pandas as pd
 
 from ctsl.analysis import stats
+from ctsl.paper.studies import study
 from ctsl.running.results import Results
-from ctsl_book.audit import claims
+from ctsl.running.simulation import simulate
+from ctsl.running.sweeps import sweep
+from ctsl_book.audit import claims, margins
 from ctsl_book.audit.claims import Claim, Claims
 from ctsl_book.audit.comparisons import RUNS, gap
-from ctsl_book.rooms.diabolical import COSTS, Growth, costs, ratio, way_back
+from ctsl_book.audit.verdicts import Basis, Verdict
+from ctsl_book.rooms.diabolical import COSTS, Growth, build, costs, ratio, way_back
+from ctsl_book.shared.words import listed
 
 PAPER = {
     "runs": RUNS,
@@ -27,6 +32,7 @@ PAPER = {
 RATIOS = {"joint": "1.9", "independent": "4.5"}  # the flat agent's cost over each agent's
 WINS = [("independent", "joint"), ("independent", "flat"), ("joint", "flat")]
 TEXT = "Simulation 3"
+UNITS = Basis("in door entries, as plotted", "in key presses, as written", Verdict.MEASURE_ONLY)
 LEAD = (
     "This is the stated law's log likelihood minus the other's, of linear and exponential. The "
     "paper makes no such test, and the better of the two need not fit well."
@@ -34,7 +40,7 @@ LEAD = (
 
 
 def compare(race: Results, others: pd.DataFrame, growths: Mapping[str, Growth]) -> Claims:
-    """The section's claims. Door entries stand for the authors' settings, presses for the text's.
+    """The section's claims. Each is judged in door entries, and again in key presses.
 
     ``others`` is a sweep of the tasks "matched", "alternating" and "interleaved". ``growths`` has
     the keys "area", "rooms" and, for the independent agent in larger matched rooms, "matched".
@@ -42,6 +48,7 @@ def compare(race: Results, others: pd.DataFrame, growths: Mapping[str, Growth]) 
     return Claims(
         [
             *_race(race),
+            _compounding(race),
             *_growth(growths["area"], "area", "a room's area", "exponential", "C"),
             *_growth(growths["rooms"], "rooms", "the number of rooms", "linear", "D"),
             *_other_rooms(race.runs, dict(list(others.groupby("task")))),
@@ -55,15 +62,45 @@ def compare(race: Results, others: pd.DataFrame, growths: Mapping[str, Growth]) 
                 "agent to race. The flat and joint agents are its only rivals.",
             ),
         ]
+    ).on(UNITS)
+
+
+def at_seed(seed: int) -> Claims:
+    """The claims at the paper's settings and any seed."""
+    rooms = study("rooms")
+    two = {name: rooms.agents[name] for name in ("independent", "joint")}
+    run = partial(sweep, seed=seed, max_steps=8000)
+    race = simulate(
+        rooms.task, rooms.agents, runs=RUNS, seed=seed, max_steps=8000, record_steps=False
     )
+    others = [
+        run({"interleaved": build("AAAAAA", "123123")}, two["joint"], runs=RUNS),
+        run({"alternating": build("ABABAB")}, rooms.agents, runs=RUNS),
+        run({"matched": build("AABBCC")}, two, runs=RUNS),
+    ]
+    larger = {side**2: study("rooms", size=side).task for side in range(3, 13)}
+    longer = {count: study("rooms", rooms=count, size=5).task for count in range(3, 28, 3)}
+    matched = {side**2: build("AABBCC", size=side) for side in (3, 8, 12)}
+    growths = {
+        "area": Growth(run(larger, two, runs=100)),
+        "rooms": Growth(run(longer, two, runs=100)),
+        "matched": Growth(run(matched, two["independent"], runs=25)),
+    }
+    return compare(race, pd.concat(others), growths)
 
 
 def _above_zero(
-    *about: str, found: Callable[[str], stats.Estimate], printed: str, note: str = ""
+    id: str,
+    where: str,
+    statement: str,
+    *,
+    found: Callable[[str], stats.Estimate],
+    printed: str,
+    note: str = "",
 ) -> Claim:
     """The claim that an estimate is above zero, for each of the two costs."""
     ours, text = map(found, COSTS)
-    return claims.ordering(*about, ours=ours, text=text, printed=printed, note=note)
+    return claims.ordering(id, where, statement, ours=ours, text=text, printed=printed, note=note)
 
 
 def _saving(runs: pd.DataFrame, better: str, worse: str) -> Callable[[str], stats.Estimate]:
@@ -93,26 +130,30 @@ def _race(race: Results) -> Iterator[Claim]:
             note="A ratio of means: of door entries as the authors computed it, and of key "
             "presses as the text describes it.",
         )
-    prices = way_back(race).reindex(columns=["flat"])["flat"].groupby("room").mean().dropna()
-    yield claims.condition(
+
+
+def _compounding(race: Results) -> Claim:
+    ways = way_back(race).reindex(columns=["flat"])["flat"].dropna()
+    prices = [stats.mean(own) for _, own in ways.groupby("room") if len(own) > 1]
+    rises = [stats.Estimate(b.value - a.value, math.hypot(a.se, b.se)) for a, b in pairwise(prices)]
+    shown = f"{listed(round(price.value) for price in prices) or 'no'} key presses"
+    every_room = len(prices) == len(race.task.contexts)
+    return claims.condition(
         "rooms.compounding",
         TEXT,
         "Trying a door costs more in each room than in the one before.",
         printed="increases with each room",
         criterion="the mean way back from a wrong door is longer in every later room",
-        ours=(
-            len(prices) == len(race.task.contexts) and (prices.diff().dropna() > 0).all(),
-            ", ".join(f"{price:.0f}" for price in prices) + " key presses",
-        ),
+        ours=margins.finding(rises, shown) if every_room else (False, shown),
         note="For the flat agent, which tries doors in every room.",
     )
 
 
-def _growth(sweep: Growth, name: str, x: str, law: str, panel: str) -> Iterator[Claim]:
+def _growth(growth: Growth, name: str, x: str, law: str, panel: str) -> Iterator[Claim]:
     where = f"{TEXT}, Fig 4{panel}"
 
     def rate(cost: str, agent: str) -> stats.Estimate:
-        return sweep.fits[cost, agent, law].rate
+        return growth.fits[cost, agent, law].rate
 
     for agent in ("independent", "joint"):
         yield _above_zero(
@@ -127,7 +168,7 @@ def _growth(sweep: Growth, name: str, x: str, law: str, panel: str) -> Iterator[
             f"rooms.{name}.{law}.{agent}",
             where,
             f"The {agent} agent's growth with {x} is {law}.",
-            found=partial(sweep.lead, agent=agent, law=law),
+            found=partial(growth.lead, agent=agent, law=law),
             printed=law,
             note=LEAD,
         )
@@ -135,7 +176,7 @@ def _growth(sweep: Growth, name: str, x: str, law: str, panel: str) -> Iterator[
         f"rooms.{name}.faster",
         where,
         f"The joint agent's cost grows faster with {x} than the independent agent's.",
-        found=partial(sweep.faster, law=law),
+        found=partial(growth.faster, law=law),
         printed=f"a faster {law} rate",
         note=f"The gap between the two rates of the {law} law.",
     )
@@ -143,14 +184,17 @@ def _growth(sweep: Growth, name: str, x: str, law: str, panel: str) -> Iterator[
 
 def _any_strategy(growths: Mapping[str, Growth]) -> Claim:
     tests = [
-        (agent, sweep.lead(cost, agent, law))
-        for sweep in growths.values()
-        for cost, agent, law in sweep.fits
+        (agent, growth.lead(cost, agent, law))
+        for growth in growths.values()
+        for cost, agent, law in growth.fits
         if law == "exponential"
     ]
-    level = claims.SIGNIFICANT / len(tests)
-    wins = Counter(agent for agent, lead in tests if lead.value > 0 and lead.p < level)
-    tried = Counter(agent for agent, _ in tests)
+    best, wins = [], []
+    for agent in ("independent", "joint"):
+        level = claims.SIGNIFICANT / len(tests)
+        own = [margins.above(lead, level) for whose, lead in tests if whose == agent]
+        best.append(stats.Estimate(max(margin.t for margin in own), 1))  # in standard errors
+        wins.append(f"{agent} in {sum(margin.value > 0 for margin in own)} of {len(own)}")
     return claims.condition(
         "rooms.any_strategy",
         TEXT,
@@ -158,10 +202,7 @@ def _any_strategy(growths: Mapping[str, Growth]) -> Claim:
         printed="asserted",
         criterion="for each agent, the exponential law leads in at least one of this chapter's "
         f"fits, with p < {claims.SIGNIFICANT} / {len(tests)}",
-        ours=(
-            wins.keys() == tried.keys(),
-            ", ".join(f"{agent} in {wins[agent]} of {n}" for agent, n in tried.items()),
-        ),
+        ours=margins.finding(best, listed(wins)),
         note="Door entries and key presses both count, since one example is enough.",
     )
 

@@ -1,10 +1,11 @@
 """The paper's numbers and claims for Simulation 1 (Fig 2)."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from ctsl.analysis import curves
+from ctsl.analysis import curves, stats
 from ctsl.analysis.information import entropy
 from ctsl.engine.agents import Agent
 from ctsl.engine.task import Task
@@ -13,12 +14,15 @@ from ctsl.running.simulation import simulate
 from ctsl_book.audit import claims
 from ctsl_book.audit.comparisons import Readings, below, faster_claims, printed_gap
 from ctsl_book.audit.simulations import (
+    PAPER,
+    both_readings,
     design_claim,
     judged,
     not_below,
     similar_mappings,
     total_claims,
 )
+from ctsl_book.audit.verdicts import Verdict
 
 PRINTED = {"flat": (263.5, 17.4), "independent": (205.2, 20.2), "joint": (267.4, 22.4)}
 TEXT, STEPS, KL = "Simulation 1", "Simulation 1, Fig 2B", "Simulation 1, Fig 2C"
@@ -35,8 +39,13 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         *_kl_claims(published, text),
         similar_mappings("sim1.kl_mapping.similar", "Meta-agent, on Simulation 1", published, text),
     ]
-    fixed = [_special_case(published.task), *_task_claims(published.task)]
+    fixed = [replace(_special_case(published.task), identity=True), *_task_claims(published.task)]
     return judged(found, published, settings) + claims.Claims(fixed)
+
+
+def at_seed(seed: int) -> claims.Claims:
+    """The claims at the paper's settings and any seed."""
+    return compare(*both_readings("sim1", seed), PAPER)
 
 
 def first_step_bits(task: Task) -> tuple[float, float]:
@@ -62,7 +71,8 @@ def _significance(other: str, totals: Readings) -> claims.Claim:
         printed=1e-77,
         ours=ours,
         text=text,
-        note=f"Unpaired. The printed means and SDs give p = {implied.p:.0e} (t = {implied.t:.1f}).",
+        note=f"The test is unpaired. The printed means and SDs give {stats.p_text(implied.p)}. So "
+        "small a p-value moves by many powers of ten from one sample to the next.",
     )
 
 
@@ -162,9 +172,9 @@ def _task_claims(task: Task) -> list[claims.Claim]:
             printed="0.07",
             ours=reward,
             note="The mean surprise of what the cell paid. The paper does not define its figure. "
-            f"The entropy of whether a cell drawn at random is the goal is {anywhere:.2f} bits, "
-            "so the printed value lies between these two definitions.",
-        ),
+            "Another natural one, the entropy of whether a cell drawn at random is the goal, is "
+            f"{anywhere:.2f} bits.",
+        ).excused(Verdict.UNDEFINED, when=reward < 0.07 < anywhere),
         claims.condition(
             "sim1.bits.asymmetry",
             TEXT,

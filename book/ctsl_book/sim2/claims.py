@@ -8,23 +8,25 @@ import pandas as pd
 from ctsl.analysis import curves, stats
 from ctsl.engine.task import Task
 from ctsl.running.results import Results
-from ctsl_book.audit import claims
+from ctsl_book.audit import claims, margins
 from ctsl_book.audit.comparisons import Readings, below, faster_claims, gap
 from ctsl_book.audit.simulations import (
+    PAPER,
+    both_readings,
     design_claim,
     judged,
     not_below,
     similar_mappings,
     total_claims,
 )
+from ctsl_book.audit.verdicts import Finding, Verdict
 from ctsl_book.shared.borrowing import borrowing
 
 PRINTED = {"flat": (526.0, 26.4), "independent": (441.5, 33.4), "joint": (384.2, 23.6)}
 TEXT, STEPS, KL = "Simulation 2", "Simulation 2, Fig 3B", "Simulation 2, Fig 3C"
 WINS = [("independent", "flat"), ("joint", "flat"), ("joint", "independent")]
 
-# The paper gives no numbers for "highly significant" and "similar". These are ours.
-HIGHLY = 0.001
+HIGHLY = 0.001  # our number for the paper's "highly significant"
 
 
 def compare(published: Results, text: Results, settings: Mapping[str, float]) -> claims.Claims:
@@ -42,6 +44,11 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
     return judged(found, published, settings) + claims.Claims(_task_claims(published.task))
 
 
+def at_seed(seed: int) -> claims.Claims:
+    """The claims at the paper's settings and any seed."""
+    return compare(*both_readings("sim2", seed), PAPER)
+
+
 def shared_keys(task: Task) -> dict[tuple[str, str], int]:
     """For each pair of mappings, how many keys make the same move in both."""
     mappings = dict.fromkeys(context.mapping for context in task.contexts)
@@ -52,9 +59,10 @@ def shared_keys(task: Task) -> dict[tuple[str, str], int]:
 
 
 def _significance(totals: Readings) -> claims.Claim:
-    def outcome(table: pd.DataFrame) -> claims.Outcome:
-        weakest = min((gap(table, *pair) for pair in WINS), key=lambda found: found.t)
-        return weakest.value > 0 and weakest.p < HIGHLY, f"at worst {stats.p_text(weakest.p)}"
+    def outcome(table: pd.DataFrame) -> Finding:
+        gaps = [gap(table, *pair) for pair in WINS]
+        shown = f"at worst {stats.p_text(max(found.p for found in gaps))}"
+        return margins.finding((margins.above(found, HIGHLY) for found in gaps), shown)
 
     return claims.condition(
         "sim2.significant",
@@ -162,7 +170,7 @@ def _task_claims(task: Task) -> list[claims.Claim]:
                 not overlaps,
                 f"{len(overlaps)} of {len(shared)} pairs share {max(overlaps, default=0)} keys",
             ),
-            note="The mappings are those of the authors' program. All four are different, which "
-            "is what the argument needs, but one key press cannot tell them apart.",
-        ),
+            note="The paper does not say what it means by the word, so this definition is ours. "
+            "Its argument needs only that the four mappings differ.",
+        ).excused(Verdict.OUR_TERMS, when=len({c.mapping for c in task.contexts}) == 4),
     ]

@@ -9,9 +9,12 @@ from ctsl.analysis import curves, stats
 from ctsl.engine import checks
 from ctsl.engine.grid import MAX_SIDE
 from ctsl.engine.task import Task
+from ctsl.paper.studies import study
 from ctsl.running.results import Results
+from ctsl.running.simulation import simulate
 from ctsl_book.audit import claims
-from ctsl_book.audit.comparisons import RUNS, faster_claims, mean_claims, printed_gap
+from ctsl_book.audit.comparisons import RUNS, faster_claims, gap, mean_claims, printed_gap
+from ctsl_book.audit.verdicts import Verdict
 from ctsl_book.sim2 import claims as sim2
 
 # The article prints no numbers for S1 Fig. These are from the outputs in the authors' notebook.
@@ -71,14 +74,27 @@ def compare(results: Mapping[str, Results], *, alpha: float) -> claims.Claims:
     return claims.Claims(found).under(used, PAPER)
 
 
+def at_seed(seed: int) -> claims.Claims:
+    """The claims at the paper's settings and any seed."""
+    results = {}
+    for name in STORED:
+        full = study(f"{name}_full")
+        results[name] = simulate(full.task, full.agents, runs=RUNS, seed=seed, record_steps=False)
+    return compare(results, alpha=1)
+
+
 def _claims(name: str, results: Results) -> list[claims.Claim]:
     totals, stored, wins = [curves.total_steps(results)], STORED[name], WINS[name]
-    about = f"transitions.{name}", PLACES[name]
+    prefix, where = f"transitions.{name}", PLACES[name]
     source = "The value is from the authors' stored notebook; the article does not print it."
-    found = mean_claims(*about, stored, totals, note=source)
-    for claim, pair in zip(faster_claims(*about, wins, totals), wins, strict=True):
+    found = mean_claims(prefix, where, stored, totals, note=source)
+    for claim, pair in zip(faster_claims(prefix, where, wins, totals), wins, strict=True):
         theirs = printed_gap(stored, *pair)
-        note = f"The stored means and SDs give {theirs.value:.0f} steps, {stats.p_text(theirs.p)}."
-        found.append(replace(claim, note=note))
+        note = (
+            "The paper claims only the order. The means and SDs in the authors' notebook give "
+            f"{theirs.value:.0f} steps, {stats.p_text(theirs.p)}."
+        )
+        in_order = gap(totals[0], *pair).value > 0
+        found.append(replace(claim, note=note).excused(Verdict.WEAKER, when=in_order))
     setting = f"with full transitions in Simulation {name[-1]}."
     return [replace(claim, statement=f"{claim.statement[:-1]}, {setting}") for claim in found]

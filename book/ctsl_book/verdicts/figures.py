@@ -7,11 +7,11 @@ from matplotlib.lines import Line2D
 
 from ctsl.plots import style
 from ctsl_book.audit.verdicts import Record
-from ctsl_book.verdicts.replication import by_chapter, title
+from ctsl_book.verdicts.replication import by_chapter
 
 READINGS = {  # label, colour, marker, and offset within a row
-    "ours": ("Authors' settings", style.INK, "o", -0.17),
-    "text": ("Text's settings", style.GREEN, "s", 0.17),
+    "ours": ("As the program has it", style.INK, "o", -0.17),
+    "text": ("As the text has it", style.GREEN, "s", 0.17),
 }
 WORDS = {  # a row is named by the parts of its claim's id, and these need spelling out
     "sd": "SD",
@@ -26,16 +26,17 @@ WORDS = {  # a row is named by the parts of its claim's id, and these need spell
 
 
 def drawable(records: list[Record]) -> list[Record]:
-    """The claims that set a number of ours beside a printed one."""
-    return [r for r in records if r["printed_value"] and r["ours_value"] is not None]
+    """The claims that set a number of ours beside a printed one, without repeats."""
+    numbers = (r for r in records if r["printed_value"] and r["ours_value"] is not None)
+    return [r for r in numbers if not r.get("repeats")]
 
 
 def printed_against_ours(records: list[Record]) -> Figure:
     """One row for each printed number, with ours as a percentage of it."""
     rows: list[Record | str] = []
     for chapter, found in by_chapter(drawable(records)).items():
-        rows += [title(chapter), *found]
-    figure, ax = style.figure(height=1.2 + 0.17 * len(rows))
+        rows += [found[0].get("title", chapter), *found]
+    figure, ax = style.figure(height=1.2 + 0.185 * len(rows))
     across = ax.get_yaxis_transform()
     for y, row in enumerate(rows):
         if isinstance(row, str):
@@ -44,7 +45,7 @@ def printed_against_ours(records: list[Record]) -> Figure:
         else:
             name = ", ".join(WORDS.get(part, part) for part in row["id"].split(".")[1:])
             label = f"{name[0].upper()}{name[1:]}: {row['printed_value']:g}"
-            ax.text(-0.01, y, label, transform=across, ha="right", va="center", size=8.5)
+            ax.text(-0.01, y, label, transform=across, ha="right", va="center", size=9)
     for reading in READINGS:
         _points(ax, rows, reading)
     ax.axvline(100, color=style.GREY, linewidth=0.8, zorder=1)

@@ -1,45 +1,83 @@
 """All the chapters' claims together: what they add up to.
 
-A record is a row of `Claims.records`, with the name of its "chapter" added.
+A record is a row of `Claims.records`, to which the build has added its "chapter" and "title".
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from typing import NamedTuple
 
-from ctsl_book.audit.verdicts import Record, Verdict
+from ctsl_book.audit import stability
+from ctsl_book.audit.display import OLD, Record
+from ctsl_book.audit.headlines import MAIN_CLAIMS
+from ctsl_book.audit.scale import MET, Verdict, counted, worst
 
-CHAPTERS = {
-    "sim1": "Simulation 1",
-    "sim2": "Simulation 2",
-    "rooms": "The diabolical rooms",
-    "information": "Mutual information",
-    "noise": "Noise",
-    "meta": "Meta-agents",
-    "transitions": "Learning full transitions",
-    "entropy": "The CRP and entropy",
-}
 # The paper's main conclusion is these two claims together.
-MAIN = ("sim1.faster.independent_joint", "sim2.faster.joint_independent")
-JUDGED = (Verdict.REPRODUCED, Verdict.AUTHORS_ONLY, Verdict.NOT_REPRODUCED)
+CONCLUSION = ("sim1.faster.independent_joint", "sim2.faster.joint_independent")
+
+
+class MainClaim(NamedTuple):
+    """A main claim, with the records of its checks."""
+
+    sentence: str
+    checks: list[Record]
+    verdict: Verdict
+    held: str = ""  #: how often, as in "7 of 10"; empty if this build is not what was measured
+
+
+def main_claims(records: list[Record]) -> list[MainClaim]:
+    """The paper's main claims, each with its usual verdict unless this build contradicts that."""
+    by_id, found = {record["id"]: OLD | record for record in records}, []
+    for sentence, names in MAIN_CLAIMS:
+        ids = names.split()
+        checks = [by_id[id] for id in ids if id in by_id]
+        if len(checks) < len(ids):
+            found.append(MainClaim(sentence, checks, Verdict.NOT_APPLICABLE))
+        elif all(settled(check) == check["usual"] for check in checks):
+            found.append(MainClaim(sentence, checks, *_over_seeds(ids)))
+        else:
+            found.append(MainClaim(sentence, checks, worst(map(settled, checks))))
+    return found
+
+
+def usual_summary() -> str:
+    """The main claims' usual verdicts as a sentence. It needs no simulation and no build."""
+    verdicts = [_over_seeds(ids.split())[0] for _, ids in MAIN_CLAIMS]
+    return f"Of the paper's {len(verdicts)} main claims, {counted(verdicts)}."
+
+
+def settled(record: Record) -> str:
+    """A claim's usual verdict if chance can explain this build's, and otherwise this build's."""
+    luck = stability.by_chance(record.get("borderline", ""), record["verdict"])
+    return str(record["usual" if luck and not record["departure"] else "verdict"])
 
 
 def summary(records: list[Record]) -> list[str]:
-    """Five sentences of Markdown: the main conclusion, two counts, and two kinds of exception."""
+    """Sentences of Markdown: the main conclusion, then a count for each kind of claim."""
     if not records:
         return ["No chapter has reported its claims to this page: `make book` gathers them."]
-    judged = [record for record in records if record["verdict"] in JUDGED]
+    main = [claim.verdict.value for claim in main_claims(records)]
+    details, identities = (
+        [settled(r) for r in in_role(records, role)] for role in ("detail", "identity")
+    )
+    counts = {
+        "the paper's {} **main claims**": main,
+        "{} further **printed details**": details,
+        "{} **identities**, which test our code and not the paper": identities,
+    }
     return [
-        _conclusion(judged),
-        _verdicts(records),
-        _numbers(judged),
-        _places(records, Verdict.AUTHORS_ONLY),
-        _places(records, Verdict.NOT_REPRODUCED),
+        _conclusion(records),
+        *(f"Of {what.format(len(own))}, {counted(own)}." for what, own in counts.items() if own),
     ]
 
 
-def having(records: list[Record], verdict: Verdict) -> list[Record]:
-    """The records with one verdict."""
-    return [record for record in records if record["verdict"] == verdict]
+def in_role(records: list[Record], *roles: str) -> list[Record]:
+    """The records that are counted in one of these roles."""
+    return [record for record in records if (OLD | record)["role"] in roles]
+
+
+def having(records: list[Record], *verdicts: Verdict) -> list[Record]:
+    """The records whose `settled` verdict is one of these."""
+    return [record for record in records if settled(record) in verdicts]
 
 
 def by_chapter(records: list[Record]) -> dict[str, list[Record]]:
@@ -48,21 +86,24 @@ def by_chapter(records: list[Record]) -> dict[str, list[Record]]:
     return {name: [record for record in records if record["chapter"] == name] for name in names}
 
 
-def title(chapter: str) -> str:
-    """What to call a chapter."""
-    return CHAPTERS.get(chapter, chapter)
-
-
-def link(chapter: str) -> str:
+def link(chapter: str, title: str = "") -> str:
     """A Markdown link to a chapter, from a page in a neighbouring folder."""
-    return f"[{title(chapter)}](../paper/{chapter}.ipynb)"
+    return f"[{title or chapter}](../paper/{chapter}.ipynb)"
 
 
-def _conclusion(judged: list[Record]) -> str:
-    verdicts = [record["verdict"] for record in judged if record["id"] in MAIN]
+def _over_seeds(ids: list[str]) -> tuple[Verdict, str]:
+    rows = [stability.measured()[id] for id in ids]
+    seeds = range(int(rows[0]["seeds"]))
+    verdicts = Counter(worst(row[f"seed_{seed}"] for row in rows) for seed in seeds)
+    ((usual, held),) = verdicts.most_common(1)
+    return usual, f"{held} of {len(seeds)}"
+
+
+def _conclusion(records: list[Record]) -> str:
+    verdicts = [record["verdict"] for record in records if record["id"] in CONCLUSION]
     if Verdict.NOT_REPRODUCED in verdicts:
         outcome = "**is not reproduced**"
-    elif len(verdicts) < len(MAIN):
+    elif len(verdicts) < len(CONCLUSION) or worst(verdicts) not in MET:
         outcome = "**has no verdict in this build**"
     elif Verdict.AUTHORS_ONLY in verdicts:
         outcome = "**holds only with the authors' settings**"
@@ -72,43 +113,3 @@ def _conclusion(judged: list[Record]) -> str:
         "The paper's main conclusion, that independent clustering wins where goals and mappings "
         f"are unrelated and joint clustering wins where they go together, {outcome}."
     )
-
-
-def _verdicts(records: list[Record]) -> str:
-    counts = Counter(record["verdict"] for record in records)
-    phrases = {verdict: verdict.value for verdict in Verdict} | {
-        Verdict.NOT_APPLICABLE: "left open, because this build's parameters are not the paper's"
-    }
-    parts = [
-        f"{counts[verdict]} {'is' if counts[verdict] == 1 else 'are'} {phrase}"
-        for verdict, phrase in phrases.items()
-        if counts[verdict]
-    ]
-    present = by_chapter(records)
-    missing = _joined(name for chapter, name in CHAPTERS.items() if chapter not in present)
-    gap = f" (with none from {missing})" if missing else ""
-    return f"Of the {len(records)} claims that we list{gap}, {_joined(parts)}."
-
-
-def _numbers(judged: list[Record]) -> str:
-    numbers = [record for record in judged if record["printed_value"] is not None]
-    if not numbers:
-        return "No printed number has been compared with ours."
-    ours = sum(record["ours_holds"] for record in numbers)
-    text = [record["text_holds"] for record in numbers if record["text"]]
-    also = f"; {len(text)} of them can depend on the settings, and with the text's we match "
-    return (
-        f"With the authors' settings we match {ours} of the {len(numbers)} numbers that their "
-        f"paper and notebooks report{f'{also}{sum(text)} of those' if text else ''}."
-    )
-
-
-def _places(records: list[Record], verdict: Verdict) -> str:
-    found = by_chapter(having(records, verdict))
-    places = _joined(f"{link(name)} ({len(own)})" for name, own in found.items())
-    return f"What is {verdict} lies in {places}." if found else f"No claim is marked “{verdict}”."
-
-
-def _joined(parts: Iterable[str]) -> str:
-    *others, last = list(parts) or [""]
-    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,122 @@
+"""Claims as HTML. Styles are inline, so that they look the same in the book and in any notebook."""
+
+import re
+from html import escape
+from typing import Any
+
+from ctsl_book.audit.scale import MET, Verdict, counted
+
+Record = dict[str, Any]  # from `Claim.record`; the build adds its "chapter" and that one's "title"
+
+ROLES = {
+    "main": "Checks of the main claims",
+    "detail": "Printed details",
+    "identity": "Identities, which test our code and not the paper",
+    "repeat": "Repeats, which are counted only once",
+}
+#: For the fields that a record of release 0.1 lacks.
+OLD = {"role": "detail", "ours_basis": "the program's way", "text_basis": "the text's way"}
+OLD |= dict.fromkeys(["usual", "borderline", "repeats"], "")
+
+GREEN, BLUE, PLUM, RED, GREY = "#00664b", "#005a8f", "#6b4a8c", "#a63d00", "#595959"
+COLOURS = dict.fromkeys(Verdict, PLUM) | dict.fromkeys(MET, BLUE)
+COLOURS |= {Verdict.REPRODUCED: GREEN, Verdict.NOT_REPRODUCED: RED}
+COLOURS |= {Verdict.UNTESTABLE: GREY, Verdict.NOT_APPLICABLE: GREY}
+PILL = "border-radius:.3em;padding:0 .45em;font-size:.85em;font-weight:400;display:inline-block;"
+_BOX = "border-top:1px solid #8888;padding:.6em 0;line-height:1.4;overflow-wrap:anywhere"
+_P_VALUE = re.compile(r"\bp = [\d.e-]+")  # kept on one line
+
+
+def table(records: list[Record], *, folded: bool = False) -> str:
+    """Claims in full, grouped by role. A ``folded`` table shows only its tally until opened."""
+    records = [OLD | record for record in records]
+    departures = dict.fromkeys(r["departure"] for r in records if r["departure"])
+    parts = [f"<p>Here {escape(departure)}.</p>" for departure in departures]
+    for role, heading in ROLES.items():
+        if own := [record for record in records if record["role"] == role]:
+            tally = counted(record["verdict"] for record in own)
+            parts.append(f'<p style="margin:1.2em 0 .4em"><b>{heading}:</b> {tally}.</p>')
+            parts += map(entry, own)
+    body = f'<div class="ctsl-claims">{"".join(parts)}</div>'
+    tally = counted(record["verdict"] for record in records)
+    return f"<details><summary>{tally}</summary>{body}</details>" if folded else body
+
+
+def entry(record: Record) -> str:
+    """One claim: its statement and verdict, the values side by side, and the small print.
+
+    On its own page it carries an id. On any other, it links to that.
+    """
+    safe = {name: escape(str(value)) for name, value in record.items()}
+    gathered = "chapter" in record
+    id = "" if gathered else f' id="{anchor(record["id"])}"'
+    values = "".join(_value(record, name) for name in ("printed", "ours", "text") if record[name])
+    small = [
+        f"<i>{safe['where']}.</i>",
+        f"Criterion: {safe['criterion']}." if record["criterion"] else "",
+        safe["note"],
+        f"It repeats {safe['repeats']}." if record["repeats"] else "",
+        "" if record["departure"] else seeds(record),
+        link(record) + "." if gathered else f'<span style="opacity:.85">({safe["id"]})</span>',
+    ]
+    marks = badges(record["verdict"], record["borderline"])
+    return (
+        f'<div class="ctsl-claim"{id} style="{_BOX};font-size:.9em;scroll-margin-top:5em">'
+        f'<div style="font-weight:600">{safe["statement"]} {marks}</div>'
+        f'<div style="display:flex;flex-wrap:wrap;gap:.2em 1em;margin:.3em 0">{values}</div>'
+        f'<div style="font-size:.9em">{" ".join(filter(None, small))}</div></div>'
+    )
+
+
+def badges(verdict: str, borderline: object) -> str:
+    """A verdict in its colour, with a mark if it may change with the seed."""
+    colour = COLOURS[Verdict(verdict)]
+    badge = f'<span style="{PILL}background:{colour};color:#fff">{escape(verdict)}</span>'
+    mark = f' <span style="{PILL}border:1px dashed">borderline</span>'
+    return badge + mark * (bool(borderline) and verdict != Verdict.NOT_APPLICABLE)
+
+
+def seeds(record: Record) -> str:
+    """What other seeds gave, as a sentence. There is none for a claim that involves no chance."""
+    if (nearest := distance(record)) is None:
+        return ""
+    return (
+        f"It is {escape(record['usual'])} at {record['held']} of {record['seeds']} seeds, at a "
+        f"distance of {nearest} from its threshold."
+    )
+
+
+def distance(record: Record) -> str | None:
+    """The distance of the finding that is nearest to changing the verdict."""
+    names = ("ours", "text") if record["usual"] in MET else ("ours",)
+    found = [abs(d) for name in names if (d := record.get(f"{name}_distance")) is not None]
+    return None if not found else f"{min(found):.1f}" if min(found) < 10 else "10 or more"
+
+
+def anchor(id: str) -> str:
+    """A claim's HTML id, as in "claim-sim1-mean-flat"."""
+    return "claim-" + re.sub(r"[^a-zA-Z0-9]", "-", id)
+
+
+def address(record: Record) -> str:
+    """Where a claim's evidence is, from a page in a neighbouring folder of the site."""
+    return f"../evidence/{record['chapter']}.html#{anchor(record['id'])}"
+
+
+def link(record: Record, words: str = "") -> str:
+    """A link to a claim's evidence. Unless given other words, it names the chapter."""
+    words = words or f"Evidence: {record.get('title', record['chapter'])}"
+    return f'<a href="{escape(address(record))}">{escape(words)}</a>'
+
+
+def _value(record: Record, name: str) -> str:
+    label = "In the paper" if name == "printed" else "Ours"
+    if name != "printed" and record["text"]:
+        label += f", {escape(record[f'{name}_basis'])}"
+    judged = name != "printed" and not record["departure"]
+    mark = ("✓&nbsp;" if record[f"{name}_holds"] else "✗&nbsp;") if judged else ""
+    shown = _P_VALUE.sub(r'<span style="display:inline-block">\g<0></span>', escape(record[name]))
+    return (
+        f'<div style="flex:1 1 10em"><div style="font-size:.85em;opacity:.85">{label}</div>'
+        f"{mark}{shown}</div>"
+    )

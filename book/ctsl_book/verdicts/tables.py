@@ -1,0 +1,94 @@
+"""The lists and tables on the page of verdicts."""
+
+from html import escape
+from statistics import NormalDist
+
+from ctsl_book.audit import display, stability
+from ctsl_book.audit.display import Record
+from ctsl_book.audit.scale import MEANINGS, Verdict
+from ctsl_book.shared.words import listed
+from ctsl_book.verdicts.replication import MainClaim, by_chapter, in_role, main_claims, settled
+from ctsl_book.verdicts.spreadsheet import KEY
+
+
+def main_list(records: list[Record]) -> str:
+    """The main claims as a numbered list in HTML."""
+    items = "".join(_main_item(n, claim) for n, claim in enumerate(main_claims(records), 1))
+    return f"<ol>{items}</ol>"
+
+
+def stability_summary(records: list[Record]) -> str:
+    """How many verdicts involve chance, how many of those are borderline, and how many changed."""
+    counted = in_role(records, "main", "detail")
+    random = [record for record in counted if display.distance(record) is not None]
+    if not random:
+        return "None of this build's claims has been measured at other seeds."
+    return (
+        f"We ran them all at seeds 0 to {random[0]['seeds'] - 1}. Of the {len(counted)} checks and "
+        f"details, {len(random)} depend on chance. Of those, "
+        f"{sum(bool(record['borderline']) for record in random)} are borderline, and "
+        f"{sum(record['held'] < record['seeds'] for record in random)} did change their verdict at "
+        "one of the seeds or more."
+    )
+
+
+def borderline(records: list[Record]) -> str:
+    """The borderline claims as a Markdown table, from the nearest to its threshold."""
+    near = [record for record in in_role(records, "main", "detail") if record["borderline"]]
+    rows = [
+        f"| {display.link(r, r['statement'])} ({r['title']}) | {r['usual']} "
+        f"| {r['held']} of {r['seeds']} | {display.distance(r)} |"
+        for r in sorted(near, key=lambda r: float((display.distance(r) or "0").split()[0]))
+    ]
+    head = ["| Claim | Usual verdict | Seeds | Distance |", "| :-- | :-- | --: | --: |"]
+    return "\n".join(head + rows)
+
+
+def meanings() -> str:
+    """What each verdict means, as a Markdown table."""
+    rows = [f"| {display.badges(verdict, False)} | {text} |" for verdict, text in MEANINGS.items()]
+    return "\n".join(["| Verdict | Meaning |", "| :-- | :-- |", *rows])
+
+
+def key() -> str:
+    """The columns of claims.csv, as a Markdown table."""
+    rows = [f"| `{column}` | {meaning} |" for column, meaning in KEY.items()]
+    return "\n".join(["| Column | Holds |", "| :-- | :-- |", *rows])
+
+
+def odds() -> float:
+    """One in how many seeds would flip a result that is only just not borderline."""
+    return round(1 / NormalDist().cdf(-stability.NEAR), -2)
+
+
+def folded(summary: str, markdown: str) -> str:
+    """Markdown behind a line that the reader opens."""
+    return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>"
+
+
+def _main_item(number: int, claim: MainClaim) -> str:
+    near = any(stability.by_chance(r["borderline"], Verdict.AUTHORS_ONLY) for r in claim.checks)
+    near = near and claim.verdict != Verdict.NOT_APPLICABLE
+    small = [f"So it is at {claim.held} seeds."] if near and claim.held else []
+    if claim.verdict not in (Verdict.REPRODUCED, Verdict.NOT_APPLICABLE):
+        short = [record for record in claim.checks if settled(record) == claim.verdict]
+        small += [_shortfall(record) for record in short]
+    firsts = [own[0] for own in by_chapter(claim.checks).values()]
+    if firsts:
+        small.append(f"Evidence: {listed(display.link(r, r['title']) for r in firsts)}.")
+    return (
+        f'<li id="main-claim-{number}" style="margin-bottom:.8em;scroll-margin-top:5em">'
+        f"{escape(claim.sentence)} {display.badges(claim.verdict, near)}"
+        f'<div style="font-size:.88em">{" ".join(small)}</div></li>'
+    )
+
+
+def _shortfall(record: Record) -> str:
+    """What a check that falls short found in this build, under each basis."""
+    found = [
+        f"{'✓' if record[f'{name}_holds'] else '✗'} {record[name]}"
+        + (f" ({record[f'{name}_basis']})" if record["text"] else "")
+        for name in ("ours", "text")
+        if record[name]
+    ]
+    return f"{display.link(record, record['statement'])} {escape('; '.join(found))}.<br>"

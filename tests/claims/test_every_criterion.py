@@ -1,0 +1,219 @@
+"""Every claim can say no: each fails in some world in which it is false.
+
+A chapter's test builds a few such worlds, and `refuted` requires that they fail all of its claims.
+"""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ctsl import Agent, paper, simulate
+from ctsl_book.audit import stability
+from ctsl_book.audit.verdicts import Verdict
+from ctsl_book.entropy import claims as entropy
+from ctsl_book.information import claims as information
+from ctsl_book.information import identities
+from ctsl_book.meta import claims as meta
+from ctsl_book.noise import claims as noise
+from ctsl_book.rooms import claims as rooms
+from ctsl_book.rooms.diabolical import Growth
+from ctsl_book.sim1 import claims as sim1
+from ctsl_book.sim2 import claims as sim2
+from ctsl_book.transitions import claims as transitions
+
+SETTINGS = {"alpha": 1.0, "beta": 5.0, "gamma": 0.75}
+
+
+def failing(*worlds):
+    return {c.id for claims in worlds for c in claims if c.ours and not c.ours.holds}
+
+
+def refuted(chapter, *worlds):
+    testable = {
+        id for id, row in stability.measured().items() if row["usual"] != Verdict.UNTESTABLE
+    }
+    assert failing(*worlds) == {id for id in testable if id.startswith(f"{chapter}.")}
+
+
+def patched(compare, module, **fakes):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, fake in fakes.items():
+            patch.setattr(module, name, fake)
+        return compare()
+
+
+@cache
+def run(name):
+    study = paper.study(name, "text")
+    return simulate(study.task, study.agents, runs=12, seed=0)
+
+
+def renamed(results, **names):
+    tables = {"runs": results.runs, "trials": results.trials, "_steps": results.steps}
+    return replace(results, **{key: t.replace({"agent": names}) for key, t in tables.items()})
+
+
+def costs(seed=0, *, spread=0.1, **means):
+    """A made-up table of 150 runs for each agent, with these means."""
+    draws = np.random.default_rng(seed).normal(1, spread, (len(means), 150))
+    return pd.concat(
+        pd.DataFrame({"agent": agent, "run": range(150), "steps": mean * x, "trials": mean * x})
+        for (agent, mean), x in zip(means.items(), draws, strict=True)
+    ).assign(finished=True)
+
+
+@pytest.mark.parametrize(("module", "name"), [(sim1, "sim1"), (sim2, "sim2")])
+def test_simulations(module, name):
+    def world(results):
+        return module.compare(results, results, SETTINGS)
+
+    real = run(name)
+    alike = [replace(c, goal=(2, 2), mapping="UUUUUUDR") for c in real.task.contexts]
+    crowded = replace(real.task, contexts=alike, size=(3, 3), starts=[(2, 1)])
+    worlds = [
+        world(renamed(real, flat="independent", independent="joint", joint="flat")),
+        world(renamed(real, flat="joint", independent="flat", joint="independent")),
+        world(renamed(real, independent="joint", joint="independent")),
+        world(replace(real, runs=costs(flat=900, independent=900, joint=900))),
+        module._task_claims(crowded),
+    ]
+    if module is sim1:
+        clusters_anyway = {"Agent": lambda kind, alpha: Agent(kind)}
+        worlds.append(patched(lambda: [sim1._special_case(real.task)], sim1, **clusters_anyway))
+    refuted(name, *worlds)
+
+
+def test_transitions():
+    def world(**means):
+        results = replace(run("sim1"), runs=costs(**means))
+        return transitions.compare({"sim1": results, "sim2": results}, alpha=1)
+
+    worlds = [world(flat=100, independent=200, joint=300), world(flat=1, independent=3, joint=2)]
+    refuted("transitions", *worlds)
+    assert worlds[0]["transitions.sim2.faster.joint_flat"].verdict == Verdict.NOT_REPRODUCED
+
+
+def rooms_world(*, true):
+    """The rooms as the paper describes them or, if not ``true``, with every statement reversed."""
+
+    def growth(law, sign=1):
+        rates = {"independent": 1, "joint": 2}
+        shapes = {"linear": lambda x: 40 + 9 * x, "exponential": lambda x: 20 * np.exp(x / 4)}
+        means = {x: {a: shapes[law](rate * (4 + sign * (x - 4))) for a, rate in rates.items()}
+                 for x in (0, 4, 8)}  # fmt: skip
+        return Growth(pd.concat(costs(x, **own).assign(task=x) for x, own in means.items()))
+
+    best, worst = {"independent": 10, "joint": 23.7, "flat": 45}, {"independent": 45, "joint": 35}
+    first, second = (best, worst | {"flat": 10})[:: 1 if true else -1]
+    others = {"alternating": first, "matched": second, "interleaved": {"joint": 15 if true else 50}}
+    race = replace(run_rooms(), runs=costs(**first))
+    if true:
+        growths = {"area": growth("exponential"), "rooms": growth("linear")}
+    else:
+        race = replace(race, trials=race.trials.assign(steps=0))
+        growths = {"area": growth("linear", -1), "rooms": growth("exponential", -1)}
+    others = pd.concat(costs(1, **means).assign(task=name) for name, means in others.items())
+    straight = {"area": growth("linear"), "rooms": growth("linear")}
+    return rooms.compare(race, others, growths), rooms._any_strategy(growths if true else straight)
+
+
+@cache
+def run_rooms():
+    study = paper.study("rooms", size=3)
+    return simulate(study.task, {"flat": study.agents["flat"]}, runs=20, record_steps=False)
+
+
+def test_rooms():
+    assert not failing(rooms_world(true=True)[0])
+    claims, any_strategy = rooms_world(true=False)
+    refuted("rooms", claims, [any_strategy])
+
+
+@cache
+def run_meta(sim):
+    study = paper.study(f"{sim}_meta", "text")
+    found = simulate(study.task, study.agents["meta"], runs=80, record_steps=False)
+    return replace(found, trials=pd.concat([found.trials, found.trials.assign(agent="rl_meta")]))
+
+
+def meta_world(bayes, rl, *, learns=True, apart=None):
+    """Two tasks in which the better fixed agent takes 100 steps, and the worse 200."""
+    outcomes, priors, second = {}, [], {}
+    for sim, fixed in {"sim1": (100, 200), "sim2": (200, 100)}.items():
+        runs = costs(independent=fixed[0], joint=fixed[1], meta=bayes, rl_meta=rl, spread=0.01)
+        real = run_meta(sim)
+        p = real.trials["p_joint"] if learns else 1 - real.trials["p_joint"]
+        for reading in meta.JUDGED:
+            outcomes[sim, reading] = replace(real, runs=runs, trials=real.trials.assign(p_joint=p))
+            second[sim, reading] = replace(real, runs=costs(1, rl_meta=apart or rl))
+        certain = runs["agent"].map({"independent": 0, "joint": 1})
+        priors.append(runs.assign(task=sim, prior=certain, steps=runs["steps"] + (not learns)))
+    in_rooms = pd.DataFrame(
+        [[10, 20], [20, 10], [bayes / 10] * 2], ["independent", "joint", "meta"]
+    )
+    return meta.compare(outcomes, pd.concat(priors), in_rooms, second)
+
+
+def test_meta():
+    numbers = ("meta.mean", "meta.sd", "meta.slope")
+    assert not {id for id in failing(meta_world(120, 120)) if not id.startswith(numbers)}
+    refuted("meta", meta_world(300, 330, learns=False), meta_world(50, 60))
+
+
+def test_the_two_rules_are_compared_on_the_second_sample():
+    assert {"meta.rules_alike.sim1"} <= failing(meta_world(120, 120, apart=130))
+    outcomes = {(sim, r): run_meta(sim) for sim in ("sim1", "sim2") for r in meta.JUDGED}
+    second = meta.second_sample(outcomes, runs=3, seed=0, alpha=1.0, prior=0.5, rate=0.2)
+    study = paper.study("sim1_meta")
+    same_dice = simulate(study.task, study.agents["rl_meta"], runs=3, seed=0, record_steps=False)
+    assert list(second["sim1", "published"].runs["steps"]) != list(same_dice.runs["steps"])
+
+
+def test_information():
+    sweep, experience, family = information.sweep, information.experience, information.family
+    ignores_the_mapping = {
+        "sweep": lambda *args, **rest: sweep(*args, **rest).assign(gap=0.0),
+        "experience": lambda *args, **rest: experience(*args, **rest) * 0,
+    }
+    other_sequences = {
+        "dependent": lambda n, m: ("AB", "12"),
+        "family": lambda n: (family(n)[0], family(n)[1][::-1]),
+    }
+    wrong_mathematics = {
+        "bias": lambda seen, alpha: 0.0,
+        "conditional_entropy": lambda *_: 9.0,
+        "special": pd.Series({"xlogy": lambda p, q: p * q}),  # not a proper loss
+    }
+    refuted(
+        "information",
+        patched(information.compare, information, **ignores_the_mapping | other_sequences),
+        patched(lambda: identities.compare(1.0), identities, **wrong_mathematics),
+    )
+
+
+def test_noise():
+    curves, gap_map = noise.curves, noise.gap_map
+    upside_down = {"curves": lambda *args, **rest: -curves(*args, **rest)}
+    exchanged = {
+        "PAIRS": dict(zip(noise.PAIRS, reversed(noise.PAIRS.values()), strict=True)),
+        "gap_map": lambda alpha: gap_map().iloc[:, ::-1],
+    }
+    refuted(
+        "noise", *(patched(noise.compare, noise, **fakes) for fakes in (upside_down, exchanged))
+    )
+
+
+def test_entropy():
+    table = entropy.sweep()
+    backwards = patched(entropy.compare, entropy, sweep=lambda *_, **__: table[::-1])
+    others = {
+        "sweep": lambda *_, **__: table.assign(gain=table.gain + 0.5),
+        "skewed": lambda n: "AB",
+        "symbol_losses": lambda order, **_: np.array([order.index("D")]),
+    }
+    shifted = patched(entropy.compare, entropy, **others)
+    refuted("entropy", backwards, shifted)
+    assert shifted["entropy.direction"].verdict == Verdict.NOT_REPRODUCED  # and no mere misprint
