@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from scipy.special import entr
 
+from ctsl.analysis.prediction import sequence_loss
 from ctsl_book.exercises import check
 
 
@@ -12,6 +12,10 @@ def predictor(log=np.log2, peek=0, shared=True):
         return -log(q).mean()
 
     return mean_loss
+
+
+def entr(p):
+    return -p[p > 0] * np.log(p[p > 0])
 
 
 def nats(counts):
@@ -25,9 +29,35 @@ def with_log_of_zero(counts):
         return np.sum(p * np.log2(p / np.outer(p.sum(1), p.sum(0))))
 
 
-def test_solutions_pass():
-    assert check("information.mean_loss", predictor()).status == "passed"
-    assert check("information.from_counts", lambda c: nats(c) / np.log(2)).status == "passed"
+def forecaster(kinds=len, axis=1):
+    def forecast(counts, mapping, alpha):
+        seen = counts.sum(axis=axis), counts[:, mapping]
+        return [(n + alpha / kinds(n)) / (n.sum() + alpha) for n in seen]
+
+    return forecast
+
+
+def borrower(base=lambda popular, kinds: popular, weight=lambda alpha: alpha):
+    def borrowing(goals, mappings, alpha, kinds):
+        for t, pair in enumerate(pairs := list(zip(goals, mappings, strict=True))):
+            popular = (goals[:t].count(pair[0]) + alpha / kinds) / (t + alpha)
+            top = pairs[:t].count(pair) + weight(alpha) * base(popular, kinds)
+            yield -np.log2(top / (mappings[:t].count(pair[1]) + weight(alpha)))
+
+    return lambda *given: list(borrowing(*given))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("mean_loss", predictor()),
+        ("from_counts", lambda counts: nats(counts) / np.log(2)),
+        ("forecast", forecaster()),
+        ("borrowing", borrower()),
+    ],
+)
+def test_solutions_pass(name, answer):
+    assert check(f"information.{name}", answer).status == "passed"
 
 
 @pytest.mark.parametrize(
@@ -36,8 +66,15 @@ def test_solutions_pass():
         ("mean_loss", predictor(log=np.log), "nats"),
         ("mean_loss", predictor(peek=1), "before you count"),
         ("mean_loss", predictor(shared=False), "alpha / kinds"),
+        ("mean_loss", lambda g, a, k: sequence_loss(g, alpha=a, kinds=k), "calls a library"),
         ("from_counts", nats, "nats"),
         ("from_counts", with_log_of_zero, "log 0"),
+        ("from_counts", lambda counts: nats(counts + 0.01) / np.log(2), "too low"),
+        ("forecast", forecaster(kinds=np.count_nonzero), "total"),
+        ("forecast", forecaster(kinds=lambda n: 4), "alpha = 0.5"),
+        ("forecast", lambda *given: forecaster()(*given)[::-1], "other predictor's"),
+        ("borrowing", borrower(base=lambda popular, kinds: 1 / kinds), "as it was"),
+        ("borrowing", borrower(weight=lambda alpha: 1), "alpha = 2"),
     ],
 )
 def test_mistakes_are_named(name, answer, advice):

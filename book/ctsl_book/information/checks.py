@@ -1,49 +1,89 @@
-"""Checks for the chapter on mutual information."""
+"""Checks for the chapter on mutual information, by cases worked out on paper."""
 
 from typing import Any
 
 import numpy as np
 
-from ctsl.analysis.information import conditional_entropy, mutual_information
-from ctsl.analysis.prediction import sequence_loss
-from ctsl_book.exercises import close, function
+from ctsl_book.exercises import close, require, unaided
 
-__all__ = ["from_counts", "mean_loss"]
+__all__ = ["borrowing", "forecast", "from_counts", "mean_loss"]
+
+NAMES = ("independent", "joint")
+
+
+def forecast(answer: Any) -> str:
+    """``answer(counts, mapping, alpha)`` is the independent and the joint predictor's q."""
+    table = [[3, 1, 0], [0, 2, 0], [1, 0, 0], [0, 0, 0]]
+    cases = [
+        (table, 1, 1.0, [np.array([17, 9, 5, 1]) / 32, np.array([5, 9, 1, 1]) / 16]),
+        (table, 2, 2.0, [np.array([9, 5, 3, 1]) / 18, np.ones(4) / 4]),
+        ([[1, 0, 4], [2, 0, 0]], 0, 0.5, [[0.7, 0.3], [5 / 14, 9 / 14]]),
+    ]
+    for counts, mapping, alpha, expected in cases:
+        what = f"For the counts {counts}, mapping {mapping} and alpha = {alpha:g}, your"
+        got = unaided(answer)(np.array(counts), mapping, alpha)
+        require(len(got) == 2, "Return two forecasts: the independent one, and then the joint.")
+        for name, ours, right, other in zip(NAMES, got, expected, expected[::-1], strict=True):
+            mistakes = {"That is the other predictor's.": other}
+            close(np.sum(ours), 1, what=f"{what} {name} forecast's total")
+            close(ours, right, what=f"{what} {name} forecast", mistakes=mistakes)
+    return "For a mapping that it has never seen, the joint predictor guesses blindly."
 
 
 def mean_loss(answer: Any) -> str:
     """``answer(goals, alpha, kinds)`` is the CRP's mean loss in bits."""
-    for goals, alpha, kinds in [("AAB", 1.0, 4), ("ABACABAA", 2.5, 3)]:
-        expected = sequence_loss(goals, alpha=alpha, kinds=kinds)
-        t = np.arange(len(goals))
-        n = np.array([goals[:i].count(goal) for i, goal in enumerate(goals)])
-        mistakes = {
+    mistakes = {
+        "Share alpha among the kinds: each gets alpha / kinds.": np.log2(3) / 3,
+        "Predict each goal before you count it.": -np.log2(5 / 8 * 3 / 4 * 5 / 16) / 3,
+    }
+    cases = [
+        ("AAB", 1.0, 4, [1 / 4, 5 / 8, 1 / 12]),
+        ("ABACA", 1.5, 3, [1 / 3, 1 / 5, 3 / 7, 1 / 9, 5 / 11]),
+    ]
+    for goals, alpha, kinds, chances in cases:
+        expected = -np.log2(chances).mean()
+        mistakes |= {
             "That is the total: divide by the number of contexts.": expected * len(goals),
             "That is in nats: use log2.": expected * np.log(2),
             "A loss is minus the logarithm of the probability.": -expected,
-            "Share alpha among the kinds: each gets alpha / kinds.": np.mean(
-                np.log2((t + alpha) / (n + alpha))
-            ),
-            "Predict each goal before you count it.": np.mean(
-                np.log2((t + 1 + alpha) / (n + 1 + alpha / kinds))
-            ),
         }
         what = f"For {goals} with alpha = {alpha:g} and kinds = {kinds}, your loss"
-        close(function(answer)(goals, alpha, kinds), expected, what=what, mistakes=mistakes)
+        close(unaided(answer)(goals, alpha, kinds), expected, what=what, mistakes=mistakes)
     return "Run one of these for each mapping and you have joint clustering."
 
 
 def from_counts(answer: Any) -> str:
     """``answer(counts)`` is the mutual information of a table of goals by mappings, in bits."""
-    for table in ([[6, 2], [1, 3]], [[4, 0, 1], [0, 2, 1]]):
-        counts = np.array(table)
-        goals, mappings = np.indices(counts.shape).reshape(2, -1).repeat(counts.ravel(), axis=1)
-        expected = mutual_information(goals, mappings)
+    cases = [  # the counts, H(R) and H(R | T)
+        ([[3, 1], [1, 3]], 1, 2 - 0.75 * np.log2(3)),
+        ([[4, 0, 0], [0, 2, 1], [0, 0, 0], [0, 0, 1]], 2 - 3 / 8 * np.log2(3), 0.25),
+        ([[1, 2, 5], [3, 6, 15]], 2 - 0.75 * np.log2(3), 2 - 0.75 * np.log2(3)),
+    ]
+    for table, entropy, left in cases:
         mistakes = {
-            "That is in nats: use log2.": expected * np.log(2),
-            "The sign is reversed: mutual information is never negative.": -expected,
-            "That is H(R|T). Subtract it from H(R).": conditional_entropy(goals, mappings),
+            "That is in nats: use log2.": (entropy - left) * np.log(2),
+            "The sign is reversed: mutual information is never negative.": left - entropy,
+            "That is H(R|T). Subtract it from H(R).": left,
         }
         what = f"For the counts {table}, your result"
-        close(function(answer)(counts), expected, what=what, mistakes=mistakes)
+        with np.errstate(all="ignore"):
+            got = unaided(answer)(np.array(table))
+        close(got, entropy - left, what=what, mistakes=mistakes)
     return "Your function also copes with pairs that never occur."
+
+
+def borrowing(answer: Any) -> str:
+    """``answer(goals, mappings, alpha, kinds)`` is each loss of a joint predictor that borrows."""
+    mistakes = {
+        "That is the joint predictor as it was.": -np.log2([1 / 4, 1 / 4, 1 / 8, 1 / 8]),
+        "That is the independent predictor.": -np.log2([1 / 4, 5 / 8, 1 / 12, 5 / 16]),
+        "Return the losses, not the probabilities.": [1 / 4, 5 / 8, 1 / 24, 5 / 32],
+    }
+    cases = [
+        ("AABB", "1212", 1.0, 4, [1 / 4, 5 / 8, 1 / 24, 5 / 32]),
+        ("ABAAB", "12112", 2.0, 2, [1 / 2, 1 / 3, 2 / 3, 4 / 5, 5 / 9]),
+    ]
+    for *given, chances in cases:
+        what = "For {} and {} with alpha = {:g} and kinds = {}, your result".format(*given)
+        close(unaided(answer)(*given), -np.log2(chances), what=what, mistakes=mistakes)
+    return "Now compare its mean loss with the other two predictors', at m = 0 and at m = n."

@@ -11,6 +11,7 @@ import pandas as pd
 from ctsl.analysis.information import mutual_information
 from ctsl.analysis.prediction import learning_curve, sequence_loss
 from ctsl.engine import checks
+from ctsl_book.shared import words
 from ctsl_book.shared.sequences import KINDS, TIE, dependent
 
 
@@ -57,6 +58,6 @@ def winners(table: pd.DataFrame) -> list[int]:
 
 
 def listed(ms: Iterable[int]) -> str:
-    """Values of m for a sentence: "m = 0, 1, 2", or "no m"."""
-    values = ", ".join(map(str, ms))
+    """Values of m for a sentence: "m = 0, 1 and 2", or "no m"."""
+    values = words.listed(ms)
     return f"m = {values}" if values else "no m"
