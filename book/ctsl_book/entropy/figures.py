@@ -25,7 +25,7 @@ def gains(table: pd.DataFrame, *, alpha: float) -> Figure:
 
     bounded = np.isfinite(table.best_alpha)
     top = 4 * table.best_alpha[bounded].to_numpy().max(initial=10)
-    sns.scatterplot(table[bounded], x="entropy", y="best_alpha", color=style.GREEN, s=20, ax=right)
+    sns.scatterplot(curves.best_alpha[bounded.to_numpy()], color=style.GREEN, s=14, lw=0, ax=right)
     unbounded = table.entropy[~bounded]
     right.plot(unbounded, [top] * len(unbounded), "^", color=style.GREEN)
     right.annotate(
