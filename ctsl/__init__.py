@@ -6,6 +6,7 @@ from ctsl import _moved, paper
 from ctsl.engine.agents import Agent, MetaAgent, Settings
 from ctsl.engine.schedule import Block
 from ctsl.engine.task import Context, Task
+from ctsl.running.beliefs import Beliefs, beliefs
 from ctsl.running.design import task_from_table
 from ctsl.running.replaying import replay
 from ctsl.running.results import Results
@@ -15,12 +16,14 @@ from ctsl.running.sweeps import sweep
 __version__ = "0.2.0"
 __all__ = [
     "Agent",
+    "Beliefs",
     "Block",
     "Context",
     "MetaAgent",
     "Results",
     "Settings",
     "Task",
+    "beliefs",
     "paper",
     "replay",
     "simulate",

@@ -45,7 +45,7 @@ def total_steps(results: Results, *, ax: Axes | None = None) -> Figure:
     crowded = len(labels) * max(map(len, labels)) > 36
     slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if crowded else {}
     if len(looks) > FEW:
-        slant = {"rotation": 90, "fontsize": 8}
+        slant = {"rotation": 90, "fontsize": 9}
     ax.set_xticks(range(len(looks)), labels, parse_math=False, **slant)
     ax.set(xlabel=None, ylabel="Total steps in a run")
     _flag_unfinished(ax, results)
@@ -83,7 +83,12 @@ def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labe
     x = str(per_run.index.names[0])
     tidy = per_run[list(looks)].melt(var_name="agent", ignore_index=False).dropna().reset_index()
     if len(tidy):
-        marks = {"markevery": max(1, tidy[x].nunique() // 8), "markersize": 5.5}
+        marks: dict[str, Any] = {
+            "markevery": max(1, tidy[x].nunique() // 8),
+            "markersize": 5.5,
+        }
+        marks["markeredgewidth"] = 0
+        marks["err_kws"] = {"linewidth": 0, "alpha": min(0.2, 0.8 / len(looks))}  # or they muddy
         options = style.agent_lines(results.runs) | marks | {"hue_order": list(looks)}
         sns.lineplot(tidy, x=x, y="value", ax=ax, legend=False, **options)
         legend(ax, looks.values(), columns_below=2 if len(looks) > FEW else 0)
@@ -104,7 +109,7 @@ def legend(ax: Axes, looks: Iterable[style.Look], *, columns_below: int = 0) -> 
     below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": columns_below}
     options: dict[str, Any] = below if columns_below else {}
     lines = [Line2D([], [], markersize=4.5, **look._asdict()) for look in looks]
-    names, size = [str(line.get_label()) for line in lines], 7 if len(lines) > FEW else None
+    names, size = [str(line.get_label()) for line in lines], 9 if len(lines) > FEW else None
     for text in ax.legend(lines, names, frameon=False, fontsize=size, **options).get_texts():
         text.set_parse_math(False)
 

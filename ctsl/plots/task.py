@@ -1,5 +1,6 @@
 """A picture of any task, in the spirit of Figs 2A and 3A, and the parts that it is made of."""
 
+import textwrap
 from collections.abc import Hashable, Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
@@ -18,15 +19,15 @@ from ctsl.plots import style
 from ctsl.plots.style import short
 
 ARROWS = dict(zip(LETTERS, ("↑", "↓", "←", "→", ""), strict=True))
-START, GOAL, KEY = "#E4E4E4", "#FBDD96", "#CFE8F7"
+START, GOAL, KEY, LATER = "#E4E4E4", "#FBDD96", "#CFE8F7", "#F2D3E4"
 MOST_CONTEXTS, MOST_KEYS, MOST_LETTERS = 16, 14, 12  # what fits a page legibly
 
 
 def draw_task(task: Task) -> Figure:
     """The grid, and lines from each context to its goal and to its mapping.
 
-    Contexts whose lines meet share that goal or mapping. A note under the picture says what is
-    left out of a task that is too large to show whole.
+    Contexts whose lines meet share that goal or mapping. Test contexts, which are new after the
+    first phase, are pink. A note says what is left out of a task too large to show whole.
     """
     contexts = checks.instance("task", task, Task).contexts[:MOST_CONTEXTS]
     goals = _goal_names(task, contexts)
@@ -43,15 +44,20 @@ def draw_task(task: Task) -> Figure:
     table.set_title("Mappings, by key", fontsize=10)
     for ax in (links, table):
         ax.set_ylim(span, 0)
-    _draw_links(links, table, contexts, goals, span)
-    figure.supxlabel(_note(task, len(keys)), fontsize=9, color=style.GREY)
+    _draw_links(links, table, contexts, goals, span, _later(task))
+    figure.supxlabel(_note(task, len(keys)), fontsize=9, color=style.GREY, parse_math=False)
     return figure
 
 
 def draw_grid(
-    ax: Axes, grid: Grid, *, marks: Mapping[Cell, str] | None = None, shaded: Sequence[int] = ()
+    ax: Axes,
+    grid: Grid,
+    *,
+    marks: Mapping[Cell, str] | None = None,
+    shaded: Sequence[int] = (),
+    barriers: Sequence[Any] = (),
 ) -> None:
-    """A grid with dark walls, a text on each marked cell, and the numbered cells ``shaded``.
+    """A grid with dark walls and barriers, a text on each marked cell, and some cells ``shaded``.
 
     Cell (x, y) is centred on the point (x, y), so that a path or a heat map can go on top.
     """
@@ -59,12 +65,15 @@ def draw_grid(
     x, y = (np.arange(side + 1) - 0.5 for side in grid.size)
     colours, lines = ListedColormap(["white", START, style.INK]), min(0.6, 6 / max(grid.size))
     ax.pcolormesh(x, y, shade.T, cmap=colours, vmin=0, vmax=2, edgecolors="0.7", linewidth=lines)
+    for a, b in np.array(barriers):
+        middle, across = (a + b) / 2, (b - a)[::-1] / 2
+        ax.plot(*np.transpose([middle - across, middle + across]), color=style.INK, linewidth=3)
     for cell, text in (marks or {}).items():
         _badge(ax, *cell, text, GOAL, fontsize=9 if max(grid.size) < 10 else 7)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     ax.set(aspect="equal", xlabel="x", ylabel="y")
-    ax.tick_params(length=0, labelsize=8, pad=5)
+    ax.tick_params(length=0, labelsize=9, pad=5)
     ax.spines[:].set(visible=True, color="0.7")
 
 
@@ -106,6 +115,12 @@ def _goal_names(task: Task, contexts: Sequence[Context]) -> dict[Any, tuple[str,
     }
 
 
+def _later(task: Task) -> dict[Any, str]:
+    """The contexts that the first phase lacks, each with the phase in which it is new."""
+    first = {name: block.phase for block in task.blocks[::-1] for name in block.trials}
+    return {name: phase for name, phase in first.items() if phase != task.blocks[0].phase}
+
+
 def _keys_shown(mappings: Sequence[str]) -> list[int]:
     """All keys if they fit, or else the first of those that make a move in some mapping."""
     keys = range(len(mappings[0]))
@@ -121,12 +136,18 @@ def _draw_floor(ax: Axes, task: Task, goals: dict[Any, tuple[str, str]]) -> None
         if not task.scattered
     }
     starts = {int(cell) for i in range(len(task.contexts)) for cell in task.start_cells(i)}
-    draw_grid(ax, task.grid, marks=marks, shaded=list(starts))
+    layout = next(filter(None, task.barriers), ())
+    draw_grid(ax, task.grid, marks=marks, shaded=list(starts), barriers=layout)
     ax.set_title("Goals in view" if task.labels else "Hidden goals", fontsize=10)
 
 
 def _draw_links(
-    ax: Axes, table: Axes, contexts: Sequence[Context], goals: dict[Any, tuple[str, str]], span: int
+    ax: Axes,
+    table: Axes,
+    contexts: Sequence[Context],
+    goals: dict[Any, tuple[str, str]],
+    span: int,
+    later: Mapping[Any, str],
 ) -> None:
     """Goals on the left and contexts in the middle, joined to each other and to the key table."""
     goal_y, context_y = _spread(list(goals), span), _spread(contexts, span)
@@ -138,12 +159,14 @@ def _draw_links(
         _badge(ax, left, y, goals[goal][1], GOAL, ha="right")
     for (context, y), name in zip(context_y.items(), names, strict=True):
         path = [goal_y[context.goal], y, y]
-        ax.plot([left + 0.01, middle - half, middle + half], path, color=style.GREY, linewidth=1.2)
+        dashes = "--" if context.name in later else "-"
+        pen: dict[str, Any] = {"color": style.GREY, "linewidth": 1.2, "linestyle": dashes}
+        ax.plot([left + 0.01, middle - half, middle + half], path, **pen)
         end = (-0.5, mapping_y[context.mapping])
         line = ConnectionPatch((middle + half, y), end, ax.transData, table.transData)
-        line.set(color=style.GREY, linewidth=1.2, in_layout=False)
+        line.set(**pen, in_layout=False)
         table.add_artist(line)
-        _badge(ax, middle, y, name, "white")
+        _badge(ax, middle, y, name, LATER if context.name in later else "white")
     ax.set_title("Goals", x=left, ha="right", fontsize=10, loc="left")
     ax.set_title("Contexts", x=middle, fontsize=10)
     ax.set(xlim=(0, 1), zorder=1)
@@ -155,13 +178,18 @@ def _note(task: Task, keys: int) -> str:
     notes = ["Trials start on a shaded cell."]
     notes += ["Dark cells are walls."] * bool(task.walls)
     notes += ["The goals are placed afresh on each trial."] * task.scattered
+    notes += ["Thick lines are barriers."] * any(task.barriers)
+    phases = " or ".join(repr(short(phase, 12)) for phase in sorted({*_later(task).values()}))
+    notes += [f"Pink contexts, with dashed lines, are new in the phase {phases}."] * bool(phases)
     counts = {
+        "layouts of barriers": (1, len(task.barriers)),
         "contexts": (MOST_CONTEXTS, len(task.contexts)),
         "labels": (MOST_CONTEXTS, len(task.labels)),
         "keys": (keys, task.keys),
     }
     cut = [f"{shown} of {n} {what}" for what, (shown, n) in counts.items() if shown < n]
-    return " ".join(notes) + (f"\nOnly {' and '.join(cut)} are shown." if cut else "")
+    notes += [f"The picture shows only {' and '.join(cut)}."] * bool(cut)
+    return textwrap.fill(" ".join(notes), 105)
 
 
 def _spread(items: Sequence[Hashable], span: int) -> dict[Any, float]:

@@ -58,7 +58,7 @@ class RecordedWorld:
         return Step(now.runs, *(field[self.rows] for field in self.step[1:]))
 
 
-def read_steps(task: Tasks, steps: pd.DataFrame) -> Recording:
+def read_steps(task: Tasks, steps: pd.DataFrame, *, whole_runs: bool = True) -> Recording:
     """Read a table of steps. Refuse what is impossible, and warn of what seems to be missing."""
     table, run, tasks = assign_tasks(task, steps)
     before, step = read_by_task(table, run, tasks)
@@ -74,7 +74,8 @@ def read_steps(task: Tasks, steps: pd.DataFrame) -> Recording:
     trials = pd.DataFrame({"run": before.runs, "trial": table.whole("trial")})
     before = before._replace(starting=~trials.duplicated().to_numpy())
     rows = np.split(before.runs.argsort(kind="stable"), np.bincount(before.runs).cumsum()[:-1])
-    warn_of_gaps(table, before, step, tasks, rows)
+    if whole_runs:
+        warn_of_gaps(table, before, step, tasks, rows)
     return Recording(table, before, step, tasks, rows, listed)
 
 

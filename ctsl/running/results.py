@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 import ctsl
 from ctsl.engine import checks
+from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.task import Task
 from ctsl.running.diagnostics import Columns
+
+if TYPE_CHECKING:
+    from ctsl.running.beliefs import Beliefs
 
 
 class GrowingTable:
@@ -77,6 +81,21 @@ class Results:
         if self._steps is None:
             raise AttributeError("steps were not recorded; simulate with record_steps=True")
         return self._steps
+
+    def beliefs(
+        self, agent: str, run: int = 0, *, at: Literal["start", "end"] = "end"
+    ) -> "Beliefs":
+        """What the agent of this name believed at each trial of a run. See :func:`beliefs`."""
+        from ctsl.running.beliefs import beliefs  # replaying needs simulate, which needs Results
+
+        if self.agents is None:
+            raise ValueError("these results lack their agents; use beliefs(task, agent, steps)")
+        one = self.agents[checks.choice("agent", agent, self.agents)]
+        checks.instance(f"agent {agent!r}", one, Agent, MetaAgent)
+        runs = len(self.runs) // len(self.agents)
+        run = checks.whole("run", run, 0, runs - 1)
+        steps = self.steps[(self.steps["agent"] == agent) & (self.steps["run"] == run)]
+        return beliefs(self.task, one.for_runs(range(run, run + 1), runs), steps, at=at)
 
     def summary(self) -> pd.DataFrame:
         """A row per agent. Unfinished runs count with the steps they took, and are flagged."""
