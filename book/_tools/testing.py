@@ -12,7 +12,8 @@ from . import editions, verdicts
 from .execute import WORKERS, Job
 from .project import Book, BuildError, write
 
-NBVAL = ("pytest", "-q", "-p", "no:randomly", "--nbval-current-env")  # cells run in their order
+# No other plugin: one would shuffle the cells, and all take time to load.
+NBVAL = ("pytest", "-q", "--disable-plugin-autoload", "-p", "nbval", "-p", "xdist", "--nbval-lax")
 PARALLEL = (f"--numprocesses={WORKERS}", "--dist=loadfile")
 
 
@@ -38,7 +39,7 @@ def run_notebooks(book: Book) -> None:
                 notebook = editions.plain(job, "test", None)
             write(Path(folder, f"{rank:02}-{job.name}.ipynb"), notebook)
         sanitize = f"--nbval-sanitize-with={Path(__file__).with_name('nbval.cfg')}"
-        options = ("--nbval-lax", sanitize, "--no-loadscope-reorder", f"--rootdir={folder}")
+        options = ("--nbval-current-env", sanitize, "--no-loadscope-reorder", f"--rootdir={folder}")
         _python(book, *NBVAL, *PARALLEL, *options, folder)
 
 

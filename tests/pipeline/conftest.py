@@ -28,6 +28,7 @@ class Toy:
         self.root = root
         self.write("_config.yml", (ROOT / "_config.yml").read_text())
         shutil.copytree(ROOT / "book/_static", root / "book/_static")
+        shutil.copytree(ROOT / "book/_tools/sphinx_ext", root / "book/_tools/sphinx_ext")
         self.write("ctsl/__init__.py", '__version__ = "0.2.0"\nEFFECT = 1\n')
         self.write("pyproject.toml", (ROOT / "pyproject.toml").read_text("utf-8"))
         self.write("README.md", "A toy.\n")
@@ -102,5 +103,6 @@ class Toy:
 @pytest.fixture
 def toy(tmp_path):
     with mock.patch.dict(os.environ, PYTHONDONTWRITEBYTECODE="1"):  # a build sets variables
-        os.environ.pop("GITHUB_REPOSITORY", None)
+        for name in ("GITHUB_REPOSITORY", "GITHUB_SERVER_URL", "GITHUB_SHA"):
+            os.environ.pop(name, None)
         yield Toy(tmp_path / "a path with spaces")

@@ -28,6 +28,31 @@ def test_only_the_instructor_gets_the_solutions(toy):
     assert (toy.book.build / "course/student/index.md").exists()
     assert "secret" not in student and "40 + 2" not in student
     assert "secret" in instructor and "40 + 2" in instructor
+    assert "forensics" not in student and "forensics" in instructor
+    assert "too few" not in student + instructor
+    wheel = toy.read("_build/course/student/requirements.txt").split("[notebooks]")[0]
+    assert (toy.book.build / "course/student" / wheel).exists() and "git+" not in student
+
+
+@pytest.mark.parametrize("edition", ["student", "instructor", "download"])
+def test_editing_the_parameters_cell_of_a_quick_notebook_takes_effect(toy, edition):
+    cells = editions.plain(Job.plan(toy.book, "sim", quick=True), edition, None).cells
+    code = [cell.source for cell in cells if cell.cell_type == "code" and "=" in cell.source]
+    code[0], names = code[0].replace("runs = 5", "runs = 7"), {}
+    exec("\n".join(source for source in code if "import" not in source), names)
+    assert names["runs"] == 7
+
+
+def test_a_link_to_the_evidence_leads_to_the_site_and_its_download_has_the_lesson_too(toy):
+    toy.write(
+        "book/paper/sim.ipynb",
+        toy.read("book/paper/sim.ipynb").replace("../index.md", "../evidence/sim.ipynb#a"),
+    )
+    job, book = Job.plan(toy.book, "sim"), toy.book
+    lesson = text_of(editions.download(job, book.chapters["sim"], GITHUB))
+    assert "(https://owner.github.io/ctsl/book/evidence/sim.html#a)" in lesson
+    whole = text_of(editions.download(job, book.evidence["sim"], GITHUB))
+    assert whole.startswith(lesson) and "forensics" in whole and "forensics" not in lesson
 
 
 def test_the_course_has_no_directive_and_no_link_to_a_page_that_it_lacks(toy):

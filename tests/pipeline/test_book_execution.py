@@ -1,9 +1,11 @@
 """What is executed again, and what survives a failure or Ctrl-C."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -29,25 +31,81 @@ def test_a_result_is_tied_to_the_contents_of_source_parameters_and_library(toy):
     assert len({first, *others, path()}) == 5
 
 
-def test_a_failed_chapter_leaves_no_result_and_spares_the_others(toy):
-    toy.chapter("broken", toy.code("1 / 0"))
-    toy.chapter("noisy", toy.code("import warnings; warnings.warn('careful')"))
-    with pytest.raises(BuildError) as failure:
-        commands.build(toy.book)
-    assert all(word in str(failure.value) for word in ("broken", "ZeroDivisionError", "careful"))
+def test_a_result_depends_on_just_the_helpers_that_the_chapter_used(toy):
+    used = [
+        "__init__.py",
+        "own/checks.py",
+        "own/table.csv",
+        "shared/words.py",
+        "shared/__init__.py",
+    ]
+    for name in (*used, "own/figures.py", "other/checks.py", "other/table.csv"):
+        toy.write(f"book/ctsl_book/{name}", "")
+    toy.write("book/ctsl_book/own/checks.py", "import ctsl_book.shared.words")
+    toy.chapter("own", toy.code("print = __import__('ctsl_book.' + 'own.checks')"))
+    execute.run([Job.plan(toy.book, "own")])
+
+    def outdates(file):
+        before = file.read_text()
+        file.write_text(before + "#")
+        done = Job.plan(toy.book, "own").done
+        file.write_text(before)
+        return not done
+
+    helpers = toy.root / "book/ctsl_book"
+    assert {*filter(outdates, helpers.rglob("*.*"))} == {helpers / name for name in used}
+
+
+def test_a_failed_chapter_leaves_no_result_and_no_open_loop_and_spares_the_others(toy):
+    faults = {
+        "broken": ("1 / 0", "ZeroDivisionError"),
+        "noisy": ("import warnings; warnings.warn('careful')", "careful"),
+        "dies": ("import os; os._exit(1)", "Kernel died"),
+        "quits": ("raise SystemExit", "early"),
+    }
+    for name, (code, _) in faults.items():
+        toy.chapter(name, toy.code(code))
+    gc.collect()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", ResourceWarning)
+        with pytest.raises(BuildError, match="(?s)" + ".*".join(w for _, w in faults.values())):
+            commands.build(toy.book)
+        gc.collect()
+    assert [str(w.message) for w in caught if w.category is ResourceWarning] == []
     assert [name for name in toy.book.chapters if Job.plan(toy.book, name).done] == ["sim"]
     assert not (toy.book.build / "html").exists()
 
 
-def test_a_chapter_inherits_no_variable_and_no_dead_kernel(toy, monkeypatch):
+def test_the_longest_chapters_start_first(toy, monkeypatch):
+    started, jobs = [], [Job.plan(toy.book, name) for name in toy.book.chapters]
+    jobs[-1].source.metadata.ctsl.seconds = 60
     monkeypatch.setattr(execute, "WORKERS", 1)
-    toy.chapter("dies", toy.code("import os; os._exit(1)"))
-    toy.chapter("sets", toy.code("left_over = 1"))
-    toy.chapter("reads", toy.code("left_over"))
-    jobs = [Job.plan(toy.book, name) for name in ("dies", "sets", "reads")]
-    with pytest.raises(BuildError, match=r"(?s)dies: Kernel died.*reads: .*NameError"):
-        execute.run(jobs)
-    assert [job.done for job in jobs] == [False, True, False]
+    monkeypatch.setattr(execute, "_attempt", lambda job: started.append(job.name))
+    execute.run(jobs)
+    assert started == ["verdicts", "sim"]
+
+
+@pytest.mark.parametrize(
+    ("options", "runs"),
+    [({}, True), ({"quick": True}, True), ({"text": "runs=2"}, False), ({"text": "seed=1"}, False)],
+)
+def test_the_takeaways_run_in_both_profiles_but_not_at_a_readers_values(toy, options, runs):
+    cells = Job.plan(toy.book, "sim", **options).prepared().cells
+    assert any("too few" in cell.source for cell in cells) == runs
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([("Some numbers", "evidence")], "# Evidence: Title"),
+        ([("# Evidence: A", "evidence"), ("# Evidence: B", "evidence")], "`evidence` after"),
+        ([("# Evidence: A", "evidence"), ("### Exercise 1", "exercise")], "`exercise` after"),
+    ],
+)
+def test_misplaced_evidence_is_refused(toy, cells, message):
+    toy.chapter("odd", *(toy.text(*cell) for cell in cells))
+    with pytest.raises(BuildError, match=message):
+        Job.plan(toy.book, "odd")
 
 
 def test_at_a_readers_own_values_a_warning_is_reported_and_the_result_kept(toy, capsys):
@@ -100,10 +158,18 @@ def test_the_audit_finds_wrong_solutions_and_missing_alt_text(toy, tag, data, st
     assert [fault in found for found in faults] == [True] * bool(fault)
 
 
-def test_nbval_fails_when_the_tour_prints_something_else(toy, capfd):
+def test_nbval_fails_on_a_changed_output_or_a_false_takeaway_and_runs_no_evidence(toy, capfd):
+    cells = [
+        toy.code("runs = 9", "parameters"),
+        toy.code("assert runs > 5, 'too few'", "takeaways"),
+        toy.text("# Evidence: Sim", "evidence"),
+        toy.code("1 / 0"),
+    ]
+    toy.chapter("paper/sim", *cells, rules={"runs": {"quick": 5}})
     cell = toy.code("import ctsl; print(ctsl.EFFECT)")
     cell.execution_count, cell.outputs = 1, [new_output("stream", name="stdout", text="2\n")]
     toy.chapter("tour", cell)
     with pytest.raises(BuildError, match="pytest failed"):
         testing.run_notebooks(toy.book)
-    assert "Cell outputs differ" in capfd.readouterr().out
+    said = capfd.readouterr().out
+    assert all(words in said for words in ("Cell outputs differ", "too few", "2 failed, 1 passed"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from book._tools import cli
+from book._tools import cli, parameters
 from book._tools.execute import Job
 from book._tools.project import Book, BuildError
 
@@ -41,6 +41,17 @@ def test_values_take_the_type_of_the_default(book, text, values):
     assert repr(Job.plan(book, "sim", text=text).values) == repr(values)
 
 
+def test_values_are_written_into_the_cell_and_its_comments_stay():
+    cell = "name = 'α'; runs = 100  # per α\nsizes = (\n    3,\n    6,\n)  # areas\nseed = 0"
+    assert parameters.assign(cell, {}) == cell
+    assert parameters.assign(cell, {"sizes": [4], "runs": 5}).splitlines() == [
+        "name = 'α'; runs = 5  # per α",
+        "sizes = [4]  # areas",
+        "seed = 0",
+        "# Changed from the defaults: runs = 100, sizes = (3, 6)",
+    ]
+
+
 def test_typed_values_win_over_the_profile(book):
     assert Job.plan(book, "sim", quick=True, text="runs=7").values == {"runs": 7, "sizes": [3]}
 
@@ -73,6 +84,8 @@ def test_a_bad_value_is_refused_with_what_is_accepted(book, text, message):
         (["book", "runs=5"], "takes PROFILE="),
         (["serve", "PORT=-1"], "PORT must be"),
         (["serve"], "make book"),
+        (["serve", "HOST=all"], "HOST must be"),
+        (["book", "SOLUTIONS=0"], "yes or no"),
         (["verify", "ACCEPT=0"], "yes or no"),
         (["boko"], "book, chapter"),
     ],

@@ -1,0 +1,127 @@
+"""What Pages, Colab and Binder are given, held to what their documentation asks for."""
+
+import importlib.metadata
+import subprocess
+import tomllib
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
+
+import nbformat
+import pytest
+import yaml
+from IPython.core.inputtransformer2 import TransformerManager
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from book._tools import address, binder, editions, installing
+from book._tools.execute import Job
+from book._tools.project import Book
+
+ROOT = Path(__file__).parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+PINS = (ROOT / "book/versions.txt").read_text("utf-8").splitlines()
+GITHUB = address.Address("github.com", "Owner/ctsl", "abc123")
+
+
+@pytest.mark.parametrize(
+    ("installed", "installs"),
+    [([], True), (["0.1.0"], True), (["0.2.0"], False), (["0.10"], False)],
+)
+def test_the_install_cell_fetches_the_builds_commit_unless_ctsl_is_installed(
+    toy, monkeypatch, installed, installs
+):
+    found = [SimpleNamespace(version=version) for version in installed]
+    monkeypatch.setattr(importlib.metadata, "distributions", lambda name: found)
+    monkeypatch.syspath_prepend(toy.root)  # which has a folder named ctsl
+    notebook, shell = editions.plain(Job.plan(toy.book, "sim"), "download", GITHUB), mock.Mock()
+    cell = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    exec(TransformerManager().transform_cell(cell.source), {"get_ipython": lambda: shell})
+    line = 'install --quiet "ctsl[notebooks] @ git+https://github.com/Owner/ctsl.git@abc123"'
+    assert shell.run_line_magic.call_args_list == [mock.call("pip", line)] * installs
+
+
+def test_installing_leaves_colab_its_own_ipython():
+    wanted = map(Requirement, PROJECT["project"]["optional-dependencies"]["notebooks"])
+    assert "7.34.0" in next(r for r in wanted if r.name == "ipython").specifier
+
+
+@pytest.mark.parametrize("where", [GITHUB, None])
+def test_a_download_names_the_book_its_python_and_jupyter(toy, where):
+    note = editions.plain(Job.plan(toy.book, "sim"), "download", where).cells[1].source
+    assert all(s in note for s in (toy.book.config["title"], "Python 3.11", "install jupyterlab"))
+
+
+def test_the_commit_is_the_last_one_that_readers_can_fetch(toy, monkeypatch):
+    def git(words):
+        command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", *words.split()]
+        return subprocess.check_output(command, cwd=toy.root, text=True).strip()
+
+    git("init -q")
+    git("remote add origin https://github.com/Owner/ctsl")
+    git("commit -q --allow-empty -m pushed")
+    assert address.find(toy.root).requirement.endswith("ctsl.git")
+    git("update-ref refs/remotes/origin/main HEAD")
+    git("commit -q --allow-empty -m unpushed")
+    assert address.find(toy.root).commit == git("rev-parse HEAD~")
+    for name, value in {"REPOSITORY": "Owner/ctsl", "SHA": "abc123"}.items():
+        monkeypatch.setenv(f"GITHUB_{name}", value)
+    assert address.find(toy.root).commit == "abc123"
+
+
+def test_binder_opens_notebooks_with_their_solutions_folded(toy):
+    assert "python -m book._tools.binder" in (ROOT / ".binder/postBuild").read_text()
+    binder.prepare(toy.book)
+    for page in (toy.book.chapters["sim"], toy.book.evidence["sim"]):
+        url, _, opened = GITHUB.launchers(page)["Binder"].partition("?urlpath=lab/tree/")
+        assert url == "https://mybinder.org/v2/gh/Owner/ctsl/abc123"
+        (cell,) = (c for c in nbformat.reads(toy.read(opened), 4).cells if "40 + 2" in c.source)
+        assert cell.source.startswith("<details>")
+
+
+def test_the_workflow_deploys_an_artifact_and_pushes_what_colab_opens(toy):
+    jobs = yaml.safe_load((ROOT / ".github/workflows/pages.yml").read_text())["jobs"]
+    build, deploy, notebooks = (
+        {step.get("uses", "").split("@")[0] or step["run"]: step.get("with") for step in j["steps"]}
+        for j in (jobs["build"], jobs["deploy"], jobs["notebooks"])
+    )
+    assert jobs["build"]["env"]["PIP_CONSTRAINT"] == "book/versions.txt"
+    assert PINS[0].startswith(f"# Python {build['actions/setup-python']['python-version']}.")
+    assert build["actions/upload-pages-artifact"]["path"] == "_build/html"
+    assert "actions/deploy-pages" in deploy and jobs["deploy"]["needs"] == "build"
+    assert jobs["deploy"]["permissions"] == {"pages": "write", "id-token": "write"}
+    assert jobs["deploy"]["environment"]["name"] == "github-pages"
+
+    toy.stage()
+    colab = GITHUB.launchers(toy.book.chapters["sim"])["Colab"]
+    branch, opened = colab.split("/Owner/ctsl/blob/")[1].split("/", 1)
+    assert any(f"--branch {branch} " in step for step in notebooks)
+    pushed = Path(build["actions/upload-artifact"]["path"]).relative_to("_build/html")
+    assert (toy.root / "staged/_extra" / pushed / opened).exists()
+
+
+def test_the_known_good_versions_meet_every_requirement_and_pin_no_build_tool(toy):
+    pins = dict(line.split("==") for line in PINS[1:])
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    wanted = [line.split("#")[0] for line in lines if line[:1].isalpha()]
+    wanted += PROJECT["project"]["dependencies"]
+    wanted += [r for extra in PROJECT["project"]["optional-dependencies"].values() for r in extra]
+    tools = {Requirement(tool).name for tool in PROJECT["build-system"]["requires"]}
+    for requirement in map(Requirement, wanted):
+        name = canonicalize_name(requirement.name)
+        assert name not in pins if name in tools else pins[name] in requirement.specifier
+    toy.stage()
+    assert not any(f"\n{tool}==" in toy.read("staged/_extra/versions.txt") for tool in tools)
+
+
+def test_the_wheel_holds_both_packages_whole_and_no_chapter(tmp_path, monkeypatch):
+    monkeypatch.setattr(Book, "build", tmp_path)
+    with zipfile.ZipFile(installing.wheel(Book(ROOT))) as wheel:
+        held = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert held == {
+        file.relative_to(package.parent).as_posix()
+        for package in (ROOT / "ctsl", ROOT / "book/ctsl_book")
+        for file in package.rglob("[!.]*.*")
+        if file.suffix != ".pyc"
+    }
