@@ -1,7 +1,7 @@
 // A slider that picks one of the frames of ctsl_book.shared.sliders.
-(window.ctsl ??= {}).slider = (root, { label, panels, frames, start }) => {
+(window.ctsl ??= {}).slider = (root, { label, panels, frames, start }, memory) => {
   const { html, chart } = ctsl;
-  const input = html("input", { type: "range", max: frames.length - 1, value: start, "aria-label": label });
+  const input = ctsl.range(label, frames.length - 1, memory.load() ?? start);
   const value = html("b.value", {});
   const rows = html("div.symbols", {});
   const charts = html("div.columns", {});
@@ -15,6 +15,7 @@
 
   input.oninput = () => {
     const frame = frames[input.value];
+    memory.save(input.valueAsNumber);
     input.setAttribute("aria-valuetext", frame.value);
     value.textContent = frame.value;
     status.textContent = frame.text;

@@ -25,6 +25,21 @@ window.ctsl = Object.assign(window.ctsl ?? {}, {
     return Object.assign(ctsl.html("button", { type: "button" }, text), { onclick });
   },
 
+  // Left to itself, a browser would put the thumb back after Back, and tell no script.
+  range(label, max, value) {
+    return ctsl.html("input", { type: "range", max, value, autocomplete: "off", "aria-label": label });
+  },
+
+  // What a widget keeps for as long as the tab is open, through a reload and Back. `source` is its
+  // data, so that a rebuilt page starts afresh. Where storage is forbidden, it keeps nothing.
+  memory(source) {
+    const key = `ctsl:${[...source].reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0, 0)}`;
+    return {
+      load() { try { return JSON.parse(sessionStorage.getItem(key)); } catch { return null; } },
+      save(state) { try { sessionStorage.setItem(key, JSON.stringify(state)); } catch { /* play on */ } },
+    };
+  },
+
   // A table whose first row and first column are headers.
   table(caption, [head, ...rows]) {
     const { html } = ctsl;
@@ -61,8 +76,8 @@ document.addEventListener("DOMContentLoaded", () => {
   for (const widget of document.querySelectorAll(".widget[data-widget]")) {
     const kind = widget.dataset.widget;
     const live = ctsl.html(`div.widget-live.${kind}`, {});
-    ctsl[kind](live, JSON.parse(widget.querySelector("script").textContent));
-    widget.append(live);
-    widget.querySelector(".widget-still").hidden = true; // last, so that it stays if the above fails
+    const source = widget.querySelector("script").textContent;
+    ctsl[kind](live, JSON.parse(source), ctsl.memory(source));
+    widget.append(live); // which hides the still figure, so that stays if the above fails
   }
 });

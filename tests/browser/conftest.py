@@ -11,16 +11,19 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
+from book._tools import pdf
+from book._tools.project import BuildError
 from tests.browser.firefox import launch
 
 SITE = Path(os.environ.get("CTSL_SITE") or Path(__file__).parents[2] / "_build/html").resolve()
 PAGES = sorted(file.relative_to(SITE).as_posix() for file in SITE.glob("book/**/*.html"))
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 850}},
     "phone": {"viewport": {"width": 390, "height": 800}, "has_touch": True},
 }
+FORGET = """Object.keys(sessionStorage).filter((key) => key.startsWith("ctsl:"))
+    .forEach((key) => sessionStorage.removeItem(key))"""
 
 expect.set_options(timeout=30_000)  # other tests may be using the cores
 
@@ -63,12 +66,16 @@ def origin(site):
         server.shutdown()
 
 
-@pytest.fixture(scope="module")  # not longer: its event loop would get in other tests' way
-def browser(site):
-    names = [os.environ["CTSL_BROWSER"]] if "CTSL_BROWSER" in os.environ else BROWSERS
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
+@pytest.fixture(scope="session")
+def program(site):
+    try:
+        return pdf.chromium()
+    except BuildError:
         unavailable("Chromium was not found. Install it, or name it in CTSL_BROWSER.")
+
+
+@pytest.fixture(scope="module")  # not longer: its event loop would get in other tests' way
+def browser(program):
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
@@ -108,6 +115,9 @@ def visit(tabs):
 
     def go(page, *screen, **options):
         used.append(tab := tabs(*screen, **options))
+        if tab.url.startswith("http"):
+            tab.evaluate(FORGET)
+            tab.goto("about:blank")  # or a new fragment of the same page would not load it
         tab.faults.clear()
         tab.goto(page)
         return tab

@@ -17,7 +17,7 @@ from ctsl_book.crp.widget import alpha_slider, cluster_counts
 from ctsl_book.information import dependence
 from ctsl_book.information.widget import m_slider
 from ctsl_book.noise.widget import noise_slider
-from ctsl_book.play.widget import game
+from ctsl_book.play.widget import PLAYERS, game
 from ctsl_book.shared import sliders, widget
 
 
@@ -52,7 +52,7 @@ def test_the_game_has_the_agents_rules_rounds_and_scores(data_of):
     rounds = [(data["islands"][i]["name"], cell) for game in data["games"] for i, cell in game]
     assert rounds == list(zip(starts.context, starts.cell, strict=True))
     for agent in data["agents"]:
-        own = steps[steps.agent == agent["name"].lower()]
+        own = steps[steps.agent.map(PLAYERS) == agent["name"]]
         assert agent["totals"] == own.groupby("run").size().tolist()
         assert agent["firsts"][0] == pytest.approx((own.trial == 0).sum() / 3, abs=0.05)
 
@@ -99,6 +99,12 @@ def test_the_alpha_slider_starts_at_the_alpha_given(data_of):
     frame = data["frames"][data["start"]]
     assert frame["value"] == "4"
     assert [y for bars in frame["layers"][0] for y in bars["y"]] == [0.5, 0.1, 0.4]
+
+
+def test_the_alpha_slider_rounds_no_chance_to_a_certainty(data_of):
+    texts = [frame["text"] for frame in data_of(alpha_slider, alpha=5000)["frames"]]
+    assert "probability <0.01" in texts[0] and "probability >0.99" in texts[-1]
+    assert not any("probability 0.00" in text or "probability 1.00" in text for text in texts)
 
 
 def test_the_m_sliders_curves_average_to_the_gap_that_it_marks(data_of):

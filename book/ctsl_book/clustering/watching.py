@@ -1,6 +1,5 @@
-"""Replay one run of an agent, noting what it believes before each step, in numbers and words."""
+"""Replay one run of an agent, noting what it believes before each step."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +28,7 @@ class Moment:
     rewards: Floats  #: R for each cell
     keys: Floats  #: Pr(key | move), shape (moves, keys)
     paid: list[int]  #: the cells that have paid in the cluster in use
-    untried: int  #: how many cells it has never tried
+    untried: list[int]  #: and those that it has never tried
     goal_from: list[int]  #: the other contexts in the cluster in use for rewards
     keys_from: list[int]  #: and in that for the mapping
     partitions: list[list[tuple[str, float]]]  #: each belief's best, with their posteriors
@@ -65,7 +64,7 @@ def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) ->
         rewards=decision.rewards[0],
         keys=decision.movement[0],
         paid=np.flatnonzero(counts[:, 1]).tolist(),
-        untried=int((counts.sum(axis=1) == 0).sum()),
+        untried=np.flatnonzero(counts.sum(axis=1) == 0).tolist(),
         goal_from=others(learner.reward_belief, decision.reward_cluster),
         keys_from=others(learner.movement_belief, decision.movement_cluster),
         partitions=[_leading(belief) for belief in learner.beliefs],
@@ -82,50 +81,3 @@ def _leading(belief: Belief) -> list[tuple[str, float]]:
 def _written(partition: Ints) -> str:
     clusters = (np.flatnonzero(partition == k) for k in dict.fromkeys(partition) if k)
     return " ".join("{" + " ".join(map(str, members)) + "}" for members in clusters)
-
-
-def right_keys(task: Task, moment: Moment) -> bool:
-    """Whether the agent borrows keys, and only from contexts with the true mapping."""
-    lenders = task.moves[moment.keys_from]
-    return bool(moment.keys_from) and bool((lenders == task.moves[moment.context]).all())
-
-
-def misled(task: Task, moment: Moment) -> bool:
-    """Whether it borrows the right keys, and with them a goal that is not this context's."""
-    wrong_goal = bool(moment.paid) and task.goals[moment.context] not in moment.paid
-    return right_keys(task, moment) and wrong_goal
-
-
-def describe(task: Task, moment: Moment, *, joint: bool) -> list[str]:
-    """Sentences on whose experience the agent is going by, and what that makes it expect."""
-    goal, keys = _contexts(moment.goal_from), _contexts(moment.keys_from)
-    sources = (
-        f"both goal and keys from {goal}"
-        if joint
-        else f"its goal from {goal}, its keys from {keys}"
-    )
-    sentences = [f"It takes {sources}."]
-    if joint and misled(task, moment):
-        sentences.append("The keys are right, but they bring the wrong goal: it is misled.")
-    else:
-        if moment.keys_from:
-            sentences.append(f"Those keys are {'right' if right_keys(task, moment) else 'wrong'}.")
-        sentences.append(_expectation(task, moment))
-    if moment.untried and task.goals[moment.context] not in moment.paid:
-        sentences.append(f"Any untried cell tempts it, and it has {moment.untried} left.")
-    return sentences
-
-
-def _expectation(task: Task, moment: Moment) -> str:
-    if not moment.paid:
-        return "It knows of no goal."
-    if task.goals[moment.context] not in moment.paid:
-        return "It expects the wrong goal."
-    return "It expects the right goal" + (", among others." if len(moment.paid) > 1 else ".")
-
-
-def _contexts(numbers: Iterable[int]) -> str:
-    names = [*map(str, numbers)]
-    if len(names) < 2:
-        return f"context {names[0]}" if names else "this context alone"
-    return f"contexts {', '.join(names[:-1])} and {names[-1]}"

@@ -18,7 +18,8 @@ from ctsl.plots import style
 from ctsl.plots.task import draw_grid
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
-from ctsl_book.clustering.watching import Moment, describe, misled, watch
+from ctsl_book.clustering.telling import misled, narrate
+from ctsl_book.clustering.watching import Moment, watch
 from ctsl_book.shared.widget import Data, publish
 
 BELIEFS = {"joint": ["goals and keys"], "independent": ["goals", "keys"]}
@@ -50,9 +51,10 @@ def stepper(*, alpha: float = 1.0, reading: str = "published", seed: int = 0) ->
         f"independent {len(run['independent'][trial])}. Over {RUNS} runs they average "
         f"{usual.steps['joint']:.0f} and {usual.steps['independent']:.0f}. Either can be drawn to "
         f"the wrong goal (joint in {usual.strayed['joint']:.0%} of the runs, independent in "
-        f"{usual.strayed['independent']:.0%}), so look at what each does next."
+        f"{usual.strayed['independent']:.0%})."
     )
-    data = _pack(results, run, number) | {"opening": [trial, step], "note": f"{rule}. {finding}"}
+    data = _pack(results, run, number, agents["joint"].gamma)
+    data |= {"opening": [trial, step], "note": f"{rule}. {finding}"}
     publish(
         "stepper",
         "One run, step by step",
@@ -80,14 +82,17 @@ def last_new_context(results: Results) -> pd.DataFrame:
     return found.reset_index("trial")
 
 
-def _pack(results: Results, run: Run, number: int) -> Data:
+def _pack(results: Results, run: Run, number: int, gamma: float) -> Data:
     """The run for the page. Most texts recur, so each is kept once and referred to by number."""
     task = results.task
     texts: dict[str, int] = defaultdict(count().__next__)
 
-    def frame(moment: Moment, name: str) -> list[object]:
+    def frames(trial: list[Moment], name: str) -> list[list[object]]:
+        return [*map(frame, trial, narrate(task, trial, gamma, joint=name == "joint"))]
+
+    def frame(moment: Moment, sentences: list[str]) -> list[object]:
         """The fields in the order in which stepper.js unpacks them."""
-        words = [texts[each] for each in describe(task, moment, joint=name == "joint")]
+        words = [texts[each] for each in sentences]
         tables = texts[_percents(moment.rewards)], texts[_percents(moment.keys)]
         ranked = [[[texts[p], round(100 * pr)] for p, pr in best] for best in moment.partitions]
         return [moment.cell, moment.key, moment.move, moment.paid, *tables, words, ranked]
@@ -97,7 +102,7 @@ def _pack(results: Results, run: Run, number: int) -> Data:
             "name": style.look(name).label,
             "colour": style.look(name).color,
             "beliefs": BELIEFS[name],
-            "trials": [[frame(moment, name) for moment in trial] for trial in trials],
+            "trials": [frames(trial, name) for trial in trials],
         }
         for name, trials in run.items()
     ]

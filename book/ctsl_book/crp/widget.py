@@ -8,6 +8,7 @@ from ctsl.engine import checks, crp
 from ctsl.engine.arrays import Floats
 from ctsl_book.shared.charts import categories, panel, scale, series
 from ctsl_book.shared.sliders import NEW, PLAIN, frame, slider
+from ctsl_book.shared.words import chance
 
 ALPHAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 20, 50, 100)
 
@@ -30,16 +31,16 @@ def alpha_slider(
         chances = cluster_counts(contexts, value)
         text = (
             f"With α = {value:g}, the next context starts a new cluster with probability "
-            f"{new:.2f}. On average {contexts} contexts form {chances @ counts:.1f} clusters."
+            f"{chance(new)}. On average {contexts} contexts form {chances @ counts:.1f} clusters."
         )
         joins = [series("bars", range(len(old)), old, PLAIN), series("bars", len(old), new, NEW)]
         frames.append(frame(f"{value:g}", text, joins, [series("bars", counts, chances, PLAIN)]))
-    chance = scale("Probability", [0, 1])
+    probability = scale("Probability", [0, 1])
     choices = categories("Contexts already in the cluster", [*map(str, sizes), "0 (new)"])
     clusters = scale("Number of clusters", counts, whole=True, margin=0.6)
     panels = [
-        panel("Where the next context goes", choices, chance),
-        panel(f"What {contexts} contexts form", clusters, chance),
+        panel("Where the next context goes", choices, probability),
+        panel(f"What {contexts} contexts form", clusters, probability),
     ]
     slider("Concentration, α", panels, frames, values.index(alpha))
 

@@ -1,0 +1,26 @@
+"""Where the widgets are, and how to find one's data and win the game."""
+
+import json
+
+from playwright.sync_api import expect
+
+GAME, STEPPER = "book/play.html", "book/foundations/clustering.html"
+SLIDERS = ["book/foundations/crp.html", "book/paper/information.html", "book/paper/noise.html"]
+
+
+def widget(tab, kind):
+    """The live widget, and the data that the build gave it."""
+    whole = tab.locator(f".widget[data-widget={kind}]").first
+    expect(whole.locator(".widget-still")).to_be_hidden()
+    return whole.locator(".widget-live"), json.loads(whole.locator("script").text_content())
+
+
+def route(data, island, start):
+    """The fewest keys from ``start`` to the treasure, by breadth-first search."""
+    routes, queue = {start: []}, [start]
+    for cell in queue:
+        for key, move in enumerate(island["moves"]):
+            if (onward := data["successors"][move][cell]) not in routes:
+                routes[onward] = [*routes[cell], key]
+                queue.append(onward)
+    return routes[island["goal"]]
