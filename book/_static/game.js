@@ -1,11 +1,11 @@
 // The treasure hunt. Its rules and its rounds are tables from ctsl_book.play.widget.
-(window.ctsl ??= {}).game = (root, data) => {
+(window.ctsl ??= {}).game = (root, data, memory) => {
   const { html, button, arrows } = ctsl;
   const { islands, moves, successors, games } = data;
   const grid = ctsl.grid(data.size);
   const CHEER = 1100; // milliseconds between rounds, in which presses do not count
-  let played = 0; // games finished
-  let rounds, steps, notes, island, cell, waiting; // the game in progress; `steps` is per round
+  let number, presses; // which game this is, and every key pressed in it: all the rest follows
+  let rounds, steps, notes, island, cell, timer; // `steps` is per round
 
   const heading = html("p.title", {});
   const tally = html("p.tally", {});
@@ -14,65 +14,90 @@
   const ground = ctsl.svg("g", {});
   const board = grid.board("", ground, token);
   const status = html("p.status", { role: "status" });
-  const keys = islands[0].moves.map((_, key) => button("", () => press(key)));
+  const keys = islands[0].moves.map((_, key) => button("", (click) => stray(click) || press(key)));
   const logbook = html("div.logbook", {});
+  const restart = button("Start again", (click) => stray(click) || play(presses.length ? number + 1 : number));
+  restart.classList.add("restart");
   const field = html("div.field", { tabindex: 0, role: "group", "aria-label": `Play with the number keys 1 to ${keys.length}` },
     html("div.heading", {}, heading, tally), progress,
-    html("div.columns", {}, html("div", {}, board, html("div.keys", {}, keys), status), logbook));
+    html("div.columns", {}, html("div", {}, board, html("div.keys", {}, keys), status), html("div", {}, logbook, restart)));
 
-  // Only the number keys, and only while the game has the focus. `code` suits any keyboard layout.
-  field.onkeydown = (event) => {
-    const key = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] - 1;
+  // The second half of a double click on Start lands on whatever has taken the button's place.
+  const stray = (click) => click.detail > 1 && !presses.length;
+
+  // The number keys work wherever the focus is, if the game is in view and nobody is typing.
+  document.addEventListener("keydown", (event) => {
+    const key = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] - 1; // `code` suits any keyboard layout
+    const { top, bottom } = field.getBoundingClientRect();
     if (!keys[key] || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (bottom <= 0 || top >= innerHeight || event.target.closest("input, textarea, dialog")) return;
     event.preventDefault();
     if (!event.repeat) press(key);
-  };
+  });
 
-  function newGame() {
-    [rounds, steps, notes] = [games[played % games.length], [], new Map()];
-    root.replaceChildren(field);
-    newRound();
+  function play(game) {
+    resume(game, []);
     field.focus({ preventScroll: true });
     root.scrollIntoView({ block: "nearest" });
   }
 
-  function newRound() {
-    const [number, start] = rounds[steps.length];
-    const before = steps.length && island;
-    [island, cell, waiting] = [islands[number], start, false];
-    const news = !notes.has(island) ? `A new island: ${island.name}. Try a key.`
-      : island === before ? `Still on ${island.name}, from a new spot.` : `Back on ${island.name}.`;
-    if (!notes.has(island)) notes.set(island, { searched: new Set(), tried: new Set(), first: steps.length });
-    steps.push(0);
+  // Set a game up, and go through the presses that it has had already.
+  function resume(game, earlier) {
+    clearTimeout(timer);
+    [number, presses, rounds, steps, notes] = [game, [], games[game % games.length], [], new Map()];
+    let news = newRound();
+    for (const key of earlier) {
+      news = act(key);
+      if (arrived() && !over()) news = newRound();
+    }
+    memory.save([number, presses]);
+    if (over()) return finish();
+    root.replaceChildren(field);
     draw(news);
   }
 
   function press(key) {
-    if (waiting) return;
-    const move = moves[island.moves[key]];
-    const from = cell;
+    if (arrived()) return;
+    draw(act(key));
+    memory.save([number, presses]);
+    if (arrived()) timer = setTimeout(() => (over() ? finish().focus() : draw(newRound())), CHEER);
+  }
+
+  // These two change the game, and return the news.
+
+  function newRound() {
+    const [index, start] = rounds[steps.length];
+    const [before, old] = [island, notes.has(islands[index])];
+    [island, cell] = [islands[index], start];
+    if (!old) notes.set(island, { searched: new Set(), tried: new Set(), first: steps.length });
+    steps.push(0);
+    return !old ? `A new island: ${island.name}. Try a key.`
+      : island === before ? `Still on ${island.name}, from a new spot.` : `Back on ${island.name}.`;
+  }
+
+  function act(key) {
+    const [move, from] = [moves[island.moves[key]], cell];
     cell = successors[island.moves[key]][cell];
+    presses.push(key);
     steps[steps.length - 1] += 1;
     notes.get(island).tried.add(key);
     notes.get(island).searched.add(cell);
-    waiting = cell === island.goal;
-    if (waiting) setTimeout(steps.length < rounds.length ? newRound : finish, CHEER);
-    draw(waiting ? `Treasure! That took ${steps.at(-1)} steps.`
+    return arrived() ? `Treasure! That took ${counted(steps.at(-1))}.`
       : move === "none" ? `Key ${key + 1} does nothing here.`
-      : `Key ${key + 1} moves ${move}${cell === from ? ", but that is the edge" : ""}.`);
+      : `Key ${key + 1} moves ${move}${cell === from ? ", but that is the edge" : ""}.`;
   }
 
   function finish() {
-    played += 1;
     const firsts = [...notes.values()].map(({ first }) => steps[first]);
-    const score = ctsl.score(data, total(), firsts, played > 1);
-    score.append(button("Play again", newGame));
+    const score = ctsl.score(data, presses.length, firsts, number > 0);
+    score.append(button("Play again", () => play(number + 1)));
     root.replaceChildren(score);
-    score.focus();
-    document.querySelector("details.spoiler")?.setAttribute("open", "");
+    return score;
   }
 
-  const total = () => steps.reduce((sum, each) => sum + each);
+  const arrived = () => steps.at(-1) > 0 && cell === island.goal;
+  const over = () => arrived() && steps.length === rounds.length;
+  const counted = (count) => `${count} step${count === 1 ? "" : "s"}`;
   const where = (cell) => `column ${grid.xy(cell)[0] + 1}, row ${grid.xy(cell)[1] + 1} from the bottom`;
   const found = (place) => notes.get(place).searched.has(place.goal);
   const known = (place, key) => (notes.get(place).tried.has(key) ? moves[place.moves[key]] : "");
@@ -87,12 +112,12 @@
     const position = `You are at ${where(cell)}.`;
     const treasure = found(island) ? ` The treasure is at ${where(island.goal)}.` : "";
     field.style.setProperty("--colour", island.colour);
-    field.classList.toggle("cheering", waiting);
+    field.classList.toggle("cheering", arrived());
     field.classList.toggle("arriving", steps.at(-1) === 0);
     heading.textContent = `${island.name} Island`;
-    tally.textContent = `Round ${steps.length} of ${rounds.length} · ${total()} step${total() === 1 ? "" : "s"}`;
-    progress.replaceChildren(...rounds.map(([number], i) =>
-      html("span", i < steps.length ? { style: `background: ${islands[number].colour}` } : {})));
+    tally.textContent = `Round ${steps.length} of ${rounds.length} · ${counted(presses.length)}`;
+    progress.replaceChildren(...rounds.map(([index], i) =>
+      html("span", i < steps.length ? { style: `background: ${islands[index].colour}` } : {})));
     ground.replaceChildren(...map(island));
     token.style.transform = grid.at(cell);
     board.setAttribute("aria-label", position + treasure);
@@ -118,6 +143,8 @@
   root.append(html("div.welcome", {},
     grid.board("An island of unexplored squares", grid.cells.map((each) => grid.tile(each, 0.65))),
     html("p", {}, `${games[0].length} rounds. Use the number keys 1 to ${keys.length}, or tap the buttons.`),
-    button("Start the hunt", newGame)));
+    button("Start the hunt", () => play(0))));
   root.style.setProperty("--colour", islands[games[0][0][0]].colour);
+  const saved = memory.load();
+  if (saved) resume(...saved);
 };

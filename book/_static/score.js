@@ -17,7 +17,7 @@
   const ordinals = ["1st", "2nd", "3rd", "4th"];
   return html("div.score", { tabindex: -1 },
     html("p.title", {}, `You took ${total} steps`),
-    html("p", {}, verdict, again ? " This time you knew the islands, which they never do." : ""),
+    html("p", {}, verdict, again ? " You had seen these islands before, which they never have." : ""),
     html("div.columns", {},
       ctsl.chart(chart, mark, `Your ${total} steps among the computer players' games. ${verdict}`),
       html("div", {},

@@ -16,6 +16,8 @@ from ctsl_book.shared import charts
 from ctsl_book.shared.widget import Data, publish
 
 ISLANDS = {"Amber": style.ORANGE, "Fern": style.GREEN, "Orchid": style.PURPLE, "Sky": style.SKY}
+# A class plays before it votes on the agents, so the scores do not say which is which.
+PLAYERS = {"flat": "Robot A", "joint": "Robot B", "independent": "Robot C"}
 GAMES = 10  # how many runs' trials go into the page, for those who play again
 
 
@@ -30,7 +32,8 @@ def game(*, visits: int = 3, runs: int = 60, reading: str = "published", seed: i
     named = zip(study.task.contexts, ISLANDS, strict=True)
     task = replace(study.task, contexts=[replace(c, name=n, trials=visits) for c, n in named])
     results = simulate(task, study.agents, runs=runs, seed=seed, record_steps=False)
-    totals = results.runs.pivot(index="run", columns="agent", values="steps")[[*study.agents]]
+    totals = results.runs.pivot(index="run", columns="agent", values="steps")
+    totals = totals[[*PLAYERS]].rename(columns=PLAYERS)
     chart = _dot_chart(totals)
     data = rules(task) | {
         "games": _games(task, min(runs, GAMES), seed),
@@ -77,11 +80,11 @@ def _agents(results: Results) -> list[Data]:
     means = firsts.pivot_table(index="arrival", columns="agent", values="steps")
     return [
         {
-            "name": style.look(str(name)).label,
-            "totals": runs.steps.tolist(),
-            "firsts": means[str(name)].round(1).tolist(),
+            "name": player,
+            "totals": results.runs.steps[results.runs.agent == name].tolist(),
+            "firsts": means[name].round(1).tolist(),
         }
-        for name, runs in results.runs.groupby("agent", sort=False)
+        for name, player in PLAYERS.items()
     ]
 
 
@@ -92,7 +95,7 @@ def _dot_chart(totals: pd.DataFrame) -> Data:
     piled = bins.apply(lambda column: column.groupby(column).cumcount())
     heights = 0.8 * piled / max(piled.to_numpy().max(), 10) - 0.3
     dots = [
-        charts.series("dots", totals[name], row + heights[name], style.look(name))
+        charts.series("dots", totals[name], row + heights[name], style.Look(name, style.GREEN))
         for row, name in enumerate(totals.columns)
     ]
     y = charts.categories("", [each["label"] for each in dots])
