@@ -1,61 +1,64 @@
-"""The paper's main result in one figure."""
+"""The paper's question and its answer, in figures narrow enough for a phone."""
 
 from collections.abc import Mapping
 from string import ascii_uppercase
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ctsl.analysis import curves, stats
 from ctsl.engine.task import Task
 from ctsl.plots import style
-from ctsl.plots.task import GOAL
 from ctsl.running.results import Results
+
+WIDTH = 4.2  # inches
+USED = "#F8D994"
+
+
+def worlds(tasks: Mapping[str, Task]) -> Figure:
+    """Which goals go with which mappings, in each titled task."""
+    figure, axes = style.figure(1, len(tasks), width=WIDTH, height=2.3, squeeze=False)
+    for ax, (title, task) in zip(axes[0], tasks.items(), strict=True):
+        _draw_pairs(ax, task)
+        ax.set_title(fill(title, 20), fontsize=10, parse_math=False)
+    return figure
 
 
 def flip(simulations: Mapping[str, Results]) -> Figure:
     """A row for each titled simulation: which goals go with which mappings, and who is quickest."""
     rows = len(simulations)
-    figure, axes = style.figure(rows, 2, height=1.7 * rows, width_ratios=[1, 4], squeeze=False)
+    options = {"width_ratios": [1, 3], "squeeze": False}
+    figure, axes = style.figure(rows, 2, width=WIDTH, height=1.6 * rows, **options)
     for (pairs, race), (title, results) in zip(axes, simulations.items(), strict=True):
         _draw_pairs(pairs, results.task)
-        _draw_steps(race, curves.total_steps(results))
-        race.set_title(title, loc="left", fontsize=11, weight="bold", parse_math=False)
-    race.set_xlabel("Key presses to finish the task (fewer is better)")
+        _draw_steps(race, results.runs)
+        race.set_title(title, loc="left", fontsize=10, parse_math=False)
+    race.set_xlabel("Key presses (fewer is better)")
     return figure
 
 
 def _draw_pairs(ax: Axes, task: Task) -> None:
     """A table of goals by mappings, with a dot for each context."""
-    mappings = pd.factorize(np.array([context.mapping for context in task.contexts]))[0]
-    counts = pd.crosstab(pd.factorize(task.goals)[0], mappings).to_numpy()
-    colours = np.where(counts > 0, GOAL, "white")
-    for (goal, mapping), count in np.ndenumerate(counts):
-        ax.bar(mapping, 1, 1, goal - 0.5, color=colours[goal, mapping], edgecolor="0.7")
-        dots = mapping + 0.4 * (np.arange(count) - (count - 1) / 2)
-        ax.plot(dots, [goal] * count, "o", color=style.INK, markersize=3.5)
-    goals, kinds = counts.shape
-    ax.set_xticks(range(kinds), map(str, range(1, kinds + 1)))
-    ax.set_yticks(range(goals), ascii_uppercase[:goals])
-    ax.set(xlim=(-0.5, kinds - 0.5), ylim=(goals - 0.5, -0.5), aspect="equal")
-    ax.set(xlabel="Mapping", ylabel="Goal")
-    ax.tick_params(length=0)
-    ax.spines[:].set(visible=True, color="0.7")
+    goals = [ascii_uppercase[number] for number in pd.factorize(task.goals)[0]]
+    mappings = pd.factorize(np.array([context.mapping for context in task.contexts]))[0] + 1
+    counts = pd.crosstab(np.array(goals), mappings, rownames=["Goal"], colnames=["Mapping"])
+    dots = {"annot": counts.map("•".__mul__), "fmt": "", "annot_kws": {"color": style.INK}}
+    tiles = {"cmap": ["0.95", USED], "vmin": 0, "vmax": 1, "linewidths": 1.5, "square": True}
+    sns.heatmap(counts, cbar=False, xticklabels=1, yticklabels=1, ax=ax, **dots, **tiles)
+    ax.tick_params(length=0, labelrotation=0, labelsize=9)
 
 
-def _draw_steps(ax: Axes, totals: pd.DataFrame) -> None:
+def _draw_steps(ax: Axes, runs: pd.DataFrame) -> None:
     """A bar for each agent's mean, with its 95% interval. The lowest is labelled in bold."""
-    quickest = totals.mean().idxmin()
-    for row, (name, steps) in enumerate(totals.items()):
-        look, mean = style.look(str(name)), stats.mean(steps)
-        high = mean.interval[1]
-        ax.barh(look.label, mean.value, 0.7, color=look.color, xerr=high - mean.value, capsize=3)
-        text, weight = (", quickest", "bold") if name == quickest else ("", "normal")
-        ax.text(high, row, f"  {mean.value:.0f}{text}", va="center", weight=weight)
-        ax.update_datalim([(high * (1.3 if name == quickest else 1.08), 0)])  # room for the text
-    ax.autoscale_view()
-    ax.set_xlim(left=0)
-    ax.invert_yaxis()
-    ax.tick_params(axis="y", length=0)
+    looks = style.agent_colors(runs) | {"errorbar": style.interval, "saturation": 1}
+    sns.barplot(runs, x="steps", y="agent", legend=False, ax=ax, **looks)
+    means = runs.groupby("agent", sort=False).steps.mean()
+    for row, (name, mean) in enumerate(means.items()):
+        label = f" {style.look(str(name)).label}: {mean:.0f}"
+        ax.text(
+            0, row, label, color="w", va="center", weight="bold" if mean == means.min() else None
+        )
+    ax.set(xlabel="", ylabel="", yticks=[])
