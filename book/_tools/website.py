@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from . import links, staging
+from . import links, search, staging
 from .project import BuildError, contents, digest, write
 
 JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
@@ -28,6 +28,7 @@ def build(site: staging.Site) -> Path:
     start = time.perf_counter()
     shutil.rmtree(workshop, ignore_errors=True)
     made = _jupyter_book(book.root, source, workshop)
+    search.write(made)
     if site.complete and (dead := "\n  ".join(links.dead(made))):
         raise BuildError(f"These links lead nowhere:\n  {dead}")
     if served.exists():

@@ -1,6 +1,6 @@
 // List axe-core's findings in the article, under all its serious and critical rules or `only` some.
 async (only) => {
-  const article = document.querySelector(".bd-article");
+  const article = document.querySelector(".bd-article, .bd-search-container");
   document.getAnimations().forEach((fading) => fading.finish()); // or axe sees half-way colours
 
   // Measuring contrast is slow, and most text looks like other text. So a tab measures each look
