@@ -1,6 +1,6 @@
 # Each target is `python -m book._tools TARGET`; `make help` lists them.
 PYTHON = python3
-TARGETS = help book chapter serve course verify seeds test lint bench
+TARGETS = help book chapter serve course pdf verify seeds test lint bench
 
 # What follows `make` is passed on through the environment, unexpanded, so it stays text. A
 # misspelt setting is passed on too, and so is refused instead of ignored.
@@ -8,8 +8,8 @@ SETTINGS := $(filter-out PYTHON,$(foreach v,$(.VARIABLES),$(if $(filter command,
 $(foreach v,$(SETTINGS),$(eval override export $v := $$(value $v)))
 
 # These may also be set in the environment, as in `PROFILE=quick make book`.
-book chapter course: SETTINGS += PROFILE
-book chapter: SETTINGS += SOLUTIONS
+book chapter course pdf: SETTINGS += PROFILE
+book chapter pdf: SETTINGS += SOLUTIONS
 chapter: SETTINGS += NAME PARAMS
 verify: SETTINGS += SEED
 seeds: SETTINGS += SEEDS

@@ -17,6 +17,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "chapter": commands.chapter,
     "serve": serving.serve,
     "course": commands.course,
+    "pdf": commands.print_book,
     "verify": verdicts.verify,
     "seeds": verdicts.seeds,
     "test": testing.test,

@@ -34,6 +34,16 @@ def chapter(
     print(f"Read it at {(site / book.chapters[name].with_suffix('.html')).as_uri()}")
 
 
+def print_book(book: Book, *, profile: str = "full", solutions: str = "yes") -> None:
+    from . import pdf  # here, as no other command needs Playwright
+
+    program, file = pdf.chromium(), book.build / "ctsl.pdf"
+    build(book, profile=profile, solutions=solutions)
+    print("Printing the book", flush=True)
+    pdf.write(book.build / "html", file, program)
+    print(f"The PDF is {file}")
+
+
 def course(book: Book, *, profile: str = "full") -> None:
     """The verdict chapter is left out: it has no exercises, and needs the others' results."""
     quick = _is_quick(profile)
