@@ -49,6 +49,9 @@ class Tab:
         url = self.origin + page
         self.send("browsingContext.navigate", context=self.context, url=url, wait="complete")
 
+    def back(self):
+        self.send("browsingContext.traverseHistory", context=self.context, delta=-1)
+
     def evaluate(self, expression):
         """The value of some JavaScript, awaited."""
         source = f"(async () => JSON.stringify((await ({expression})) ?? null))()"

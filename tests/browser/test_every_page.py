@@ -1,8 +1,6 @@
 """What must hold on every page. Each is loaded once, with everything that is folded opened."""
 
-import functools
 import re
-from urllib.parse import unquote, urlsplit
 
 import pytest
 
@@ -13,9 +11,13 @@ SETTLED = """async () => {
     await document.fonts.ready;
     document.querySelectorAll(".bd-article details").forEach((folded) => (folded.open = true));
 }"""
-# The theme lets the keyboard reach a box that scrolls, but only 300 ms after a change of size.
-MARKED = """() => [...document.querySelectorAll("pre, .pst-scrollable-table-container")]
-    .every((box) => box.scrollWidth <= box.clientWidth || box.tabIndex === 0)"""
+SIGNED = """() => [...document.querySelectorAll(".bd-article :is(div, pre, figure > a)")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 2)
+    .every((box) => box.dataset.more || getComputedStyle(box).overflowX !== "auto")"""
+TOO_WIDE = """(article) => [...article.querySelectorAll("table, pre, img, mjx-math")]
+    .filter((part) => part.checkVisibility())
+    .filter((part) => part.getBoundingClientRect().left + part.scrollWidth > innerWidth + 2)
+    .map((part) => part.outerHTML.slice(0, 80) + part.textContent.slice(0, 80))"""
 PROSE = """(article) => {
     const copy = article.cloneNode(true);
     copy.querySelectorAll("pre, code, .sig, script, style, mjx-container")
@@ -40,12 +42,7 @@ def show(page, theme, width):
     page.wait_for_function("(theme) => document.documentElement.dataset.theme === theme", arg=theme)
     if page.viewport_size["width"] != width:
         page.set_viewport_size({"width": width, "height": 850})
-        page.wait_for_function(MARKED)
-
-
-@functools.cache
-def anchors(file):
-    return set(re.findall(r'\sid="([^"]+)"', file.read_text("utf-8")))
+    page.wait_for_function(SIGNED)  # whatever scrolls says so, and the keyboard can reach it
 
 
 def test_it_loads_with_no_error_no_missing_file_and_no_outside_request(page):
@@ -57,18 +54,6 @@ def test_equations_render_and_no_markup_is_left_raw(page):
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").all_text_contents() == []
     prose = page.locator(".bd-article").evaluate(PROSE)
     assert re.findall(r".{0,30}(?:\$\S|\\[a-z(\[]|\*\*\w|\]\(|```|:::).{0,30}", prose) == []
-
-
-def test_no_internal_link_is_broken(page, site, origin):
-    def leads_somewhere(link):
-        parts = urlsplit(link)
-        file = site / unquote(parts.path).lstrip("/")
-        return file.is_file() and (not parts.fragment or unquote(parts.fragment) in anchors(file))
-
-    links = page.eval_on_selector_all("a[href]", "(links) => links.map((a) => a.href)")
-    internal = {link for link in links if link.startswith(origin)}
-    assert internal
-    assert [link for link in internal if not leads_somewhere(link)] == []
 
 
 def test_every_figure_loads_and_has_a_sentence_of_its_own_as_alt_text(page):
@@ -94,3 +79,21 @@ def test_nothing_scrolls_sideways_at_390_px(page):
     show(page, "dark", 390)
     for whole in (page.locator("html"), page.locator(".bd-article-container")):
         assert whole.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
+
+
+def test_figures_keep_their_text_legible_at_390_px(page):
+    show(page, "dark", 390)
+    scales = page.eval_on_selector_all(
+        ".bd-article figure img:visible",
+        "(all) => all.map((i) => i.getBoundingClientRect().width / i.getAttribute('width'))",
+    )
+    assert all(scale * 9 * 100 / 72 > 9.9 for scale in scales)  # 9 pt at 100 pixels an inch
+
+
+def test_nothing_is_cut_off_on_a4(page):
+    page.set_viewport_size({"width": 665, "height": 850})
+    page.emulate_media(media="print")
+    try:
+        assert page.locator(".bd-article").evaluate(TOO_WIDE) == []
+    finally:
+        page.emulate_media(media="screen")

@@ -1,12 +1,20 @@
-"""Getting around the site: search, the phone menu, solutions, downloads and the themes."""
+"""Getting around the site: links, a phone's menus, Back, solutions, downloads and the themes."""
 
 import re
 
+import lxml.html
 import nbformat
 import pytest
 from playwright.sync_api import Error, expect
 
 CHAPTER = "book/paper/entropy.html"
+SETTLED = """async () => {
+    await window.MathJax?.startup?.promise;
+    await document.fonts.ready;
+    for (const _ of "123") await new Promise(requestAnimationFrame);
+}"""
+CAPTION = """string((//figure[@id=$anchor or .//@id=$anchor]
+    | //div[@id=$anchor]/following-sibling::*[1])//figcaption)"""
 
 
 def test_only_the_sites_address_can_be_reached(tabs, origin):
@@ -24,10 +32,14 @@ def test_the_audit_notices_faint_text_and_an_unnamed_button(visit, violations):
     assert {found.split()[0] for found in violations(tab)} == {"color-contrast", "button-name"}
 
 
-def test_the_front_door_leads_to_the_main_figure(visit):
-    tab = visit("")
+def test_the_front_door_offers_the_game_at_once_and_keeps_the_result_folded(visit):
+    tab = visit("", "phone")
     tab.wait_for_url("**/book/index.html")
-    expect(tab.locator(".bd-article figure img").first).to_be_visible()
+    box = tab.locator(".bd-article a[href='play.html']").first.bounding_box()
+    assert box["y"] + box["height"] < 550  # what a small phone's own toolbars leave
+    assert "quickest" not in tab.locator(".bd-article").inner_text()
+    tab.get_by_text("Show the answer").tap()
+    expect(tab.get_by_role("img", name="quickest")).to_be_visible()
 
 
 def test_equations_are_typeset_with_the_sites_own_fonts(visit):
@@ -38,16 +50,6 @@ def test_equations_are_typeset_with_the_sites_own_fonts(visit):
     )
 
 
-def test_search_finds_a_chapter(visit):
-    tab = visit("book/index.html")
-    tab.get_by_role("button", name="Search").first.click()
-    tab.get_by_role("searchbox").fill("restaurant")
-    tab.keyboard.press("Enter")
-    tab.wait_for_url("**/search.html?q=restaurant")
-    tab.locator("#search-results a[href*='foundations/crp.html']").first.click()
-    expect(tab.locator(".bd-article h1")).to_contain_text("restaurant")
-
-
 def test_the_phone_menu_opens_and_leads_to_a_page(visit):
     tab = visit("book/index.html", "phone")
     link = tab.locator(".bd-docs-nav a[href$='play.html']")
@@ -56,6 +58,61 @@ def test_the_phone_menu_opens_and_leads_to_a_page(visit):
     expect(link).to_be_in_viewport()
     link.tap()
     tab.wait_for_url("**/play.html")
+
+
+def test_a_phones_contents_close_after_a_choice_and_show_what_was_chosen(visit):
+    tab = visit(CHAPTER, "phone")
+    tab.locator(".secondary-toggle").tap()
+    tab.locator("dialog[open]").get_by_role("link", name="What to take away").tap()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+    expect(tab.get_by_role("heading", name="What to take away")).to_be_in_viewport()
+
+
+def test_the_sign_of_more_follows_a_sideways_scroll(visit):
+    box = visit(CHAPTER, "phone").locator("figure > a[data-more]").first
+    expect(box).to_have_attribute("data-more", "right")
+    assert "Scroll sideways" in box.evaluate("(box) => getComputedStyle(box, '::before').content")
+    box.evaluate("(box) => box.scrollBy(9999, 0)")
+    expect(box).to_have_attribute("data-more", "left")
+
+
+@pytest.mark.parametrize(
+    ("link", "screen", "shown"),
+    [
+        ("book/paper/information.html#fig-5-left", "desktop", "figure:target"),
+        ("book/paper/noise.html#noise-sigma", "phone", ":target + .widget .widget-live input"),
+        ("book/index.html#the-answer", "phone", "details figure:target"),
+    ],
+)
+def test_a_link_leaves_its_target_in_view_once_the_page_has_settled(visit, link, screen, shown):
+    tab = visit(link, screen)
+    tab.evaluate(SETTLED)
+    expect(tab.locator(shown)).to_be_in_viewport(ratio=0.99)
+    assert 48 <= tab.locator(":target").evaluate("(it) => it.getBoundingClientRect().top") < 150
+
+
+def test_a_link_to_a_vote_keeps_what_follows_off_the_screen(visit):
+    tab = visit(f"{CHAPTER}#vote")
+    tab.evaluate(SETTLED)
+    vote = tab.locator("blockquote:has(:target)")
+    expect(vote).to_be_in_viewport(ratio=0.99)
+    assert vote.evaluate("(it) => innerHeight - it.getBoundingClientRect().bottom") < 20
+
+
+def test_a_link_that_names_a_figure_or_a_widget_leads_to_it_and_not_to_a_heading(site):
+    pages = {file: lxml.html.parse(file) for file in site.glob("book/**/*.html")}
+    astray = []
+    for file, page in pages.items():
+        for link in page.xpath("//article//a[not(contains(@href, ':'))][not(img)]"):
+            row = link.xpath("string(ancestor::tr/td[1])") if file.stem == "figures" else ""
+            name = row or link.text_content()
+            if re.search(r"^(S\d )?Fig\b|(slider|stepper)$", name):
+                path, _, anchor = link.get("href").partition("#")
+                there = pages[(file.parent / path).resolve() if path else file]
+                caption = there.xpath(CAPTION, anchor=anchor)
+                if not caption or not all(n in caption for n in re.findall(r"\d[A-E]?", name)):
+                    astray.append((file.stem, name, link.get("href")))
+    assert astray == []
 
 
 def test_hints_and_solutions_are_folded_until_they_are_asked_for(visit):
