@@ -1,11 +1,13 @@
 """Tables and sentences for the page on where the paper's text and its program differ."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
 from ctsl.engine.agents import MetaAgent
 from ctsl.engine.task import Task
+from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl_book.audit.claims import SIGNIFICANT
 from ctsl_book.audit.comparisons import gap
@@ -37,7 +39,7 @@ def conclusion(leads: pd.Series) -> str:
 
 
 def corrigendum(steps: pd.DataFrame) -> str:
-    """How the corrected meta-agents fare. ``steps`` has a row per run and a column per agent."""
+    """How meta-agents that redraw their actor fare. ``steps`` has a row per run and a column per agent."""
     means = steps.mean()
     better, worse = means[["independent", "joint"]].sort_values(kind="stable").index
     margins = [gap(steps, rule, worse) for rule in ("meta", "rl_meta")]
@@ -45,8 +47,8 @@ def corrigendum(steps: pd.DataFrame) -> str:
     alike = gap(steps, "meta", "rl_meta").p >= SIGNIFICANT
     return (
         f"The fixed agents take {means[better]:.0f} steps ({better}) and {means[worse]:.0f} "
-        f"({worse}), so a coin flip averages {(means[better] + means[worse]) / 2:.0f}. Once "
-        f"corrected, the Bayesian rule trails the better one by {gap(steps, better, 'meta'):z.0f} "
+        f"({worse}), so a coin toss averages {(means[better] + means[worse]) / 2:.0f}. When the "
+        f"actor is redrawn, the Bayesian rule trails the better one by {gap(steps, better, 'meta'):z.0f} "
         f"steps, and the RL rule trails the Bayesian one by {gap(steps, 'meta', 'rl_meta'):z.0f}. "
         f"{('Neither rule', 'Only one rule', 'Each rule')[beaten]} clearly beats the worse fixed "
         f"agent, and a paired test {'cannot' if alike else 'can'} tell the two rules apart."
@@ -54,11 +56,14 @@ def corrigendum(steps: pd.DataFrame) -> str:
 
 
 def slopes(tasks: Mapping[str, Task], agent: MetaAgent, *, runs: int, seed: int) -> pd.Series:
+    """`slopes_of` a meta-agent that has still to be run."""
+    options: dict[str, Any] = {"runs": runs, "seed": seed, "record_steps": False}
+    return slopes_of({name: simulate(task, agent, **options) for name, task in tasks.items()})
+
+
+def slopes_of(results: Mapping[str, Results]) -> pd.Series:
     """Eq 22's slope by way of taking the entropy, and by task."""
-    points = {
-        name: sensitivity.points(simulate(task, agent, runs=runs, seed=seed, record_steps=False))
-        for name, task in tasks.items()
-    }
+    points = {name: sensitivity.points(own) for name, own in results.items()}
     return pd.Series(
         {
             (label, name): sensitivity.regression(found[column], found["p_joint"]).slope
