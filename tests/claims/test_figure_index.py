@@ -1,10 +1,12 @@
-"""Each row of the index of figures and equations leads to a section that holds what it names."""
+"""Each row of the index of figures and equations leads to the figure, or to the equation's section."""
 
 import json
 import re
 from pathlib import Path
 
 import pytest
+
+from book._tools.anchors import slug
 
 INDEX = Path(__file__).parents[2] / "book/replication/figures.md"
 ROWS = re.findall(r"(?m)^\| (.+?) \|.*\]\((.+)#(.+)\) \|$", INDEX.read_text("utf-8"))
@@ -37,9 +39,10 @@ def test_the_index_is_complete():
 
 
 @pytest.mark.parametrize(("panel", "file", "anchor"), PANELS)
-def test_a_panel_is_captioned_where_the_index_says(panel, file, anchor):
-    captions = re.findall(r"\*\*((?:S\d )?Fig[^*]*)", section(file, anchor))
-    assert any(panel.removeprefix("Fig ") in caption for caption in captions)
+def test_a_panel_leads_to_the_caption_that_names_it(panel, file, anchor):
+    captions = re.findall(r"\*\*((?:S\d )?Fig[^*]*)", (INDEX.parent / file).read_text("utf-8"))
+    (caption,) = {caption for caption in captions if slug(caption) == anchor}
+    assert panel.removeprefix("Fig ") in caption
 
 
 @pytest.mark.parametrize(("number", "file", "anchor"), EQUATIONS)

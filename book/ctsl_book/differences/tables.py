@@ -39,7 +39,7 @@ def conclusion(leads: pd.Series) -> str:
 
 
 def corrigendum(steps: pd.DataFrame) -> str:
-    """How meta-agents that redraw their actor fare. ``steps`` has a row per run and a column per agent."""
+    """How meta-agents fare if they redraw. ``steps`` has a row per run and a column per agent."""
     means = steps.mean()
     better, worse = means[["independent", "joint"]].sort_values(kind="stable").index
     margins = [gap(steps, rule, worse) for rule in ("meta", "rl_meta")]
@@ -48,8 +48,9 @@ def corrigendum(steps: pd.DataFrame) -> str:
     return (
         f"The fixed agents take {means[better]:.0f} steps ({better}) and {means[worse]:.0f} "
         f"({worse}), so a coin toss averages {(means[better] + means[worse]) / 2:.0f}. When the "
-        f"actor is redrawn, the Bayesian rule trails the better one by {gap(steps, better, 'meta'):z.0f} "
-        f"steps, and the RL rule trails the Bayesian one by {gap(steps, 'meta', 'rl_meta'):z.0f}. "
+        "actor is redrawn, the Bayesian rule trails the better one by "
+        f"{gap(steps, better, 'meta'):z.0f} steps, and the RL rule trails the Bayesian one by "
+        f"{gap(steps, 'meta', 'rl_meta'):z.0f}. "
         f"{('Neither rule', 'Only one rule', 'Each rule')[beaten]} clearly beats the worse fixed "
         f"agent, and a paired test {'cannot' if alike else 'can'} tell the two rules apart."
     )
