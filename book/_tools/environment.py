@@ -50,7 +50,8 @@ def _prepare(venv: Path, python: Path, *, moved: bool) -> None:
     if moved:
         rehome(venv, python)
     if not _succeeds(python, "-c", "import pip"):
-        subprocess.run([python, "-m", "ensurepip"], stdout=subprocess.DEVNULL, check=True)
+        command = [str(python), "-m", "ensurepip", "--default-pip"]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 
 def rehome(venv: Path, python: Path) -> None:
