@@ -1,4 +1,4 @@
-"""Each row of the index of figures and equations leads to the figure, or to the equation's section."""
+"""Each row of the index leads to the figure that it names, or to the equation's section."""
 
 import json
 import re
