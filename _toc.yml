@@ -40,6 +40,10 @@ parts:
       - file: book/reference/notation
       - file: book/reference/glossary
       - file: book/reference/instructors
+        sections:
+          - file: book/course/class1
+          - file: book/course/class2
+          - file: book/course/class3
       - file: book/reference/building
       - file: book/reference/performance
       - file: book/reference/bibliography

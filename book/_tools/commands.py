@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from . import address, editions, execute, handover, installing, verdicts, website
+from . import course as teaching
 from .execute import Job
 from .project import Book, BuildError
 from .staging import Site
@@ -54,6 +55,7 @@ def course(book: Book, *, profile: str = "full") -> None:
         fresh = Path(workshop)
         editions.write_edition(book, jobs, "student", where, fresh / "student")
         editions.write_edition(book, jobs, "instructor", where, fresh / "instructor")
+        teaching.write(book, {job.name: job for job in jobs}, fresh, where)
         for edition in ("student", "instructor"):
             installing.supply(book, fresh / edition)
         for kept in handover.renew(folder, fresh):

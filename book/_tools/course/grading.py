@@ -1,0 +1,61 @@
+"""A course folder for nbgrader, with an assignment for each chapter that has checked exercises.
+
+An assignment is the student's notebook. After each answer comes a locked cell that repeats its
+``check``, and is worth a point.
+"""
+
+import ast
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from .. import editions, project
+from ..address import Address
+from ..cells import role
+from ..execute import Job
+
+CONFIG = """\
+c = get_config()  # noqa: F821
+c.CourseDirectory.course_id = "ctsl"
+c.ClearSolutions.enabled = False  # the answer cells hold starters, and no solutions
+c.Execute.timeout = 600  # seconds for one cell
+"""
+TEST = """\
+# This cell marks the answer above. It cannot be edited.
+from ctsl_book.exercises import check
+
+feedback = {call}
+assert feedback.status == "passed", feedback\
+"""
+
+
+def write(jobs: Iterable[Job], address: Address | None, folder: Path) -> None:
+    project.write(folder / "nbgrader_config.py", CONFIG)
+    for job in jobs:
+        notebook = editions.plain(job, "student", address)
+        cells = [each for cell in notebook.cells for each in _marked(cell)]
+        if len(cells) > len(notebook.cells):
+            notebook.cells = cells
+            project.write(folder / f"source/{job.name}/{job.name}.ipynb", notebook)
+
+
+def _marked(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """A cell and, if it is an answer, the cells that mark it."""
+    yield cell
+    if role(cell) != "answer":
+        return
+    cell.metadata["nbgrader"] = _metadata(f"answer-{cell.id}", answer=True)
+    for node in ast.walk(ast.parse(cell.source)):
+        match node:
+            case ast.Call(func=ast.Name(id="check"), args=[ast.Constant(value=str(name)), *_]):
+                id = name.replace(".", "-")
+                metadata = {"nbgrader": _metadata(id, answer=False) | {"points": 1}}
+                source = TEST.format(call=ast.get_source_segment(cell.source, node))
+                yield new_code_cell(source, id=f"mark-{id}", metadata=metadata)
+
+
+def _metadata(id: str, *, answer: bool) -> dict[str, object]:
+    flags = {"solution": answer, "grade": not answer, "locked": not answer, "task": False}
+    return {"grade_id": id, "schema_version": 3, **flags}

@@ -1,0 +1,53 @@
+"""A class's pencil exercises as one HTML file to print, with room to work or with the answers."""
+
+import html
+from collections.abc import Sequence
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from .plans import Exercise, Slide
+
+PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>{title}</title>
+<style>
+@page {{ margin: 18mm }}
+body {{ font: 11pt/1.45 Georgia, serif; max-width: 175mm; margin: auto }}
+h1 {{ font-size: 16pt }}
+h2 {{ font-size: 12pt; margin-bottom: 0 }}
+section {{ break-inside: avoid }}
+a {{ color: inherit; text-decoration: none }}
+table {{ border-collapse: collapse }}
+td, th {{ border: 1px solid #888; padding: 2pt 8pt }}
+.room {{ height: 60mm; border-bottom: 1px solid #888 }}
+.answer {{ border-left: 3px solid #888; padding-left: 4mm }}
+</style>
+<h1>{title}</h1>
+{body}
+</html>
+"""
+MARKDOWN = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .use(
+        dollarmath_plugin,
+        renderer=lambda tex, how: convert(
+            tex, display="block" if how["display_mode"] else "inline"
+        ),
+    )
+)
+
+
+def sheet(deck: Sequence[Slide], *, key: bool) -> str:
+    """The exercises that the slides link to, in order."""
+    found = dict.fromkeys(p for slide in deck for p in slide.parts if isinstance(p, Exercise))
+    body = [] if key else ["<p>Name: " + "_" * 40 + "</p>"]
+    for number, exercise in enumerate(found, 1):
+        question = MARKDOWN.render(f"## {number}. {exercise.title}\n\n{exercise.question}")
+        hint = f"*If they are stuck:* {exercise.hint}\n\n" if exercise.hint else ""
+        answer = f'<div class="answer">{MARKDOWN.render(hint + exercise.solution)}</div>'
+        room = '<div class="room"></div>'
+        body.append(f"<section>{question}{answer if key else room}</section>")
+    title = f"{'Key' if key else 'Worksheet'} for {deck[0].title}"
+    return PAGE.format(title=html.escape(title), body="\n".join(body))
