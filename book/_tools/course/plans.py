@@ -18,7 +18,7 @@ from ..anchors import Anchors, slug
 from ..cells import role, split
 from ..execute import Job
 from ..figures import EMBEDDED_PNG, is_figure
-from ..project import Book
+from ..project import Book, BuildError
 
 TARGET = re.compile(r"\]\(\.\./(?!evidence/)(?:\w+/)?(\w+)\.ipynb#([^)]+)\)")
 VOTE = re.compile(r"(?m)^> \*\*Predict before you run\.\*\*(.*(?:\n>.*)*)")
@@ -83,6 +83,8 @@ class Plan:
             points = re.findall(r"(?m)^- (.*(?:\n  .*)*)", body)
             notes = re.sub(r"(?m)^- .*(?:\n  .*)*\n?", "", body)
             found = [offered[name].get(anchor) for name, anchor in TARGET.findall(body)]
+            if deck and not (points or any(found)):
+                raise BuildError(f"{self.page}: the slide “{title}” has no list, figure or vote")
             deck.append(Slide(title, stretch, points, notes, [part for part in found if part]))
         return deck
 

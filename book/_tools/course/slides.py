@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from pptx import Presentation
+from pptx.dml.color import RGBColor
 from pptx.enum.text import PP_ALIGN
 from pptx.util import Inches, Pt
 from pylatexenc.latex2text import LatexNodes2Text
@@ -16,6 +18,9 @@ from .plans import Picture, Slide, Vote
 
 WIDTH, HEIGHT, MARGIN, TOP = 13.333, 7.5, 0.7, 1.35  # inches
 LINE = 0.5  # inches for a line of text below a picture
+ACCENT = "1F3A5F"
+SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z])")
+TEX = LatexNodes2Text(strict_latex_spaces="based-on-source")
 TITLE_SLIDE, TITLE_AND_TEXT, TITLE_ONLY = 0, 1, 5  # python-pptx's own layouts
 
 
@@ -29,26 +34,29 @@ def write(deck: Sequence[Slide], book: str, path: Path) -> None:
     opening.placeholders[1].text = f"{book}\nafter Franklin & Frank (2018)"
     for slide in deck[1:]:
         pictures = [part for part in slide.parts if isinstance(part, Picture)]
-        lines = [part.question for part in slide.parts if isinstance(part, Vote)] + slide.points
+        votes = [part.question for part in slide.parts if isinstance(part, Vote)]
+        lines = [line for vote in votes for line in SENTENCE_END.split(vote)] + slide.points
         page = _add(show, TITLE_AND_TEXT if lines else TITLE_ONLY, slide)
         _place(page.shapes.title, 0.3, TOP - 0.4)
-        _style(page.shapes.title, 32)
+        _fill(page.shapes.title, [f"**{slide.title}**"], 32)
         bottom = HEIGHT - 0.4 - LINE * len(lines) if pictures else TOP + 0.2
         for picture in pictures:
             _insert(page, picture, bottom - TOP - 0.1)
         if lines:
-            page.placeholders[1].text = "\n".join(map(plain, lines))
             _place(page.placeholders[1], bottom, HEIGHT - 0.3 - bottom)
-            _style(page.placeholders[1], 20 if pictures else 26, gap=0 if pictures else 14)
+            _fill(page.placeholders[1], lines, 22 if pictures else 30, gap=0 if pictures else 14)
     path.parent.mkdir(parents=True, exist_ok=True)
     show.save(path)
 
 
 def plain(markdown: str) -> str:
     """A paragraph as one line of plain text, with its mathematics in Unicode."""
-    text = re.sub(r"\$+([^$]+)\$+", lambda tex: LatexNodes2Text().latex_to_text(tex[1]), markdown)
-    tokens = MarkdownIt().parseInline(" ".join(text.split()))[0].children or []
-    return "".join(token.content for token in tokens)
+    return "".join(token.content for token in _tokens(markdown))
+
+
+def _tokens(markdown: str) -> list[Token]:
+    text = re.sub(r"\$+([^$]+)\$+", lambda tex: TEX.latex_to_text(tex[1]), markdown)
+    return MarkdownIt().parseInline(" ".join(text.split()))[0].children or []
 
 
 def _widen(show: Any) -> None:
@@ -76,11 +84,17 @@ def _place(shape: Any, top: float, height: float) -> None:
     shape.top, shape.height = Inches(top), Inches(height)
 
 
-def _style(shape: Any, size: int, gap: int = 0) -> None:
-    for paragraph in shape.text_frame.paragraphs:
+def _fill(shape: Any, lines: Sequence[str], size: int, gap: int = 0) -> None:
+    """A paragraph for each line of Markdown, with its bold words in colour."""
+    shape.text, bold = "\n" * (len(lines) - 1), False
+    for paragraph, line in zip(shape.text_frame.paragraphs, lines, strict=True):
         paragraph.alignment, paragraph.space_after = PP_ALIGN.LEFT, Pt(gap)
-        for run in paragraph.runs:
-            run.font.size = Pt(size)
+        for token in _tokens(line):
+            bold ^= token.tag == "strong"
+            if token.content:
+                run = paragraph.add_run()
+                run.text, run.font.size, run.font.bold = token.content, Pt(size), bold
+                run.font.color.rgb = RGBColor.from_string(ACCENT if bold else "000000")
 
 
 def _insert(page: Any, picture: Picture, height: float) -> None:
@@ -89,4 +103,5 @@ def _insert(page: Any, picture: Picture, height: float) -> None:
     scale = min(Inches(height) / shape.height, Inches(WIDTH - 2 * MARGIN) / shape.width)
     shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
     shape.left = (Inches(WIDTH) - shape.width) // 2
+    shape.top += (Inches(height) - shape.height) // 2
     shape.element.nvPicPr.cNvPr.set("descr", picture.alt)

@@ -18,9 +18,10 @@ h1 {{ font-size: 16pt }}
 h2 {{ font-size: 12pt; margin-bottom: 0 }}
 section {{ break-inside: avoid }}
 a {{ color: inherit; text-decoration: none }}
+math[display=block] {{ margin: 8pt 0 }}
 table {{ border-collapse: collapse }}
 td, th {{ border: 1px solid #888; padding: 2pt 8pt }}
-.room {{ height: 60mm; border-bottom: 1px solid #888 }}
+.room {{ height: 50mm; border-bottom: 1px solid #888 }}
 .answer {{ border-left: 3px solid #888; padding-left: 4mm }}
 </style>
 <h1>{title}</h1>
