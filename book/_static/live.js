@@ -56,7 +56,7 @@
       this.run = button("Run", () => request(this));
       this.stop = button("Stop", () => stop("Stopped."));
       this.reset = button("Reset", () => this.restore());
-      this.progress = html("progress", { "aria-label": "Python downloaded" });
+      this.progress = html("progress", { "aria-label": "Loading Python" });
       this.status = html("span", { role: "status" });
       this.output = html("div.live-output.no-search", { "aria-live": "polite" });
       const controls = html("div.live-controls.no-search", { role: "group", "aria-label": name },
@@ -108,7 +108,9 @@
     // The messages of live_runner.py and the worker. Whatever they carry is shown as text.
 
     loading({ share }) {
-      Object.assign(this.progress, { value: share, hidden: false });
+      this.progress.hidden = false;
+      if (share < 1) this.progress.value = share;
+      else this.progress.removeAttribute("value"); // starting takes an unknown time
       this.say(share < 1 ? "Loading Python…" : "Starting Python…");
     }
 

@@ -85,10 +85,10 @@ def needed(cells: Sequence[Cell]) -> list[int]:
     """
     *earlier, last = cells
     lesson = next((number for number, cell in enumerate(earlier) if cell.answer), len(earlier))
-    taught = {name for cell in earlier[:lesson] for name in _names(cell)[0]}
-    chosen, wanted = [len(earlier)], _names(last)[1]
+    taught = {name for cell in earlier[:lesson] for name in uses(cell)[0]}
+    chosen, wanted = [len(earlier)], uses(last)[1]
     for number, cell in reversed([*enumerate(earlier)]):
-        gives, takes = _names(cell)
+        gives, takes = uses(cell)
         if number < lesson:
             runs = not _only_shows(cell)
         else:
@@ -99,7 +99,7 @@ def needed(cells: Sequence[Cell]) -> list[int]:
     return chosen
 
 
-def _names(cell: Cell) -> tuple[set[str], set[str]]:
+def uses(cell: Cell) -> tuple[set[str], set[str]]:
     """The global names that a cell defines, and the others that it uses."""
     try:
         tables = [symtable.symtable(cell.source, "<cell>", "exec")]

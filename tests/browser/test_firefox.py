@@ -1,7 +1,8 @@
-"""The game, the widgets, search and Back, in Firefox."""
+"""The game, the widgets, search, Back and a live cell, in Firefox."""
 
 import json
 
+from tests.browser.live import require_python
 from tests.browser.widgets import GAME, SLIDERS, STEPPER, route
 
 END = "\ue010"  # WebDriver's code for that key
@@ -57,3 +58,15 @@ def test_back_from_the_cache_brings_the_new_theme_and_no_menu(firefox):
     chosen = firefox.evaluate(theme)
     firefox.back()
     assert firefox.evaluate(f"[kept.open, {theme}]") == [False, chosen] != [False, before]
+
+
+def test_live_cell(firefox, site):
+    require_python(site)
+    firefox.goto("book/foundations/agent.html")
+    cell = ".cell.tag_parameters"
+    firefox.click(f"{cell} textarea")
+    firefox.evaluate("document.activeElement.select()")
+    firefox.type("if True:\ue006import numpy; print(numpy.arange(4).sum())")  # Return
+    firefox.click(f"{cell} .live-controls button")
+    firefox.wait_for(f"document.querySelector('{cell} .live-output').ariaBusy === 'false'")
+    assert firefox.text(f"{cell} .live-output").strip() == "6"

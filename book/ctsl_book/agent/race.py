@@ -43,11 +43,9 @@ class Race:
         means = ", ".join(f"{name} {total.mean():,.0f}" for name, total in ranked)
         text = f"Mean steps in a run, over {len(ranked[0][1])} heats: {means}."
         for (ahead, fewer), (behind, more) in itertools.pairwise(ranked):
-            gap = more - fewer
-            text += (
-                f" The gap from {ahead} to {behind} is {gap.mean():,.0f}"
-                f" (standard error {gap.std(ddof=1) / len(gap) ** 0.5:,.0f})."
-            )
+            gap = round(more.mean()) - round(fewer.mean())  # so that the numbers shown add up
+            error = (more - fewer).std(ddof=1) / len(more) ** 0.5
+            text += f" The gap from {ahead} to {behind} is {gap:,} (standard error {error:,.0f})."
         return text
 
     def panels(self) -> list[Data]:

@@ -1,0 +1,41 @@
+"""Drive live cells."""
+
+from playwright.sync_api import expect
+
+from tests.browser.conftest import unavailable
+
+PATIENCE = 180_000
+
+
+def require_python(site):
+    if not (site / "_live").exists():
+        unavailable("the site was built without live cells.")
+
+
+def cells(page, kind=""):
+    return page.locator(f".cell{kind}:has(textarea)")
+
+
+def button(cell, name):
+    return cell.locator("button", has_text=name)
+
+
+def status(cell):
+    return cell.locator(".live-controls [role=status]")
+
+
+def output(cell):
+    return cell.locator(".live-output")
+
+
+def finish(cell):
+    """Wait for a cell's run to end, and return its output."""
+    expect(output(cell)).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
+    return output(cell)
+
+
+def run(cell, source=None):
+    if source is not None:
+        cell.locator("textarea").fill(source)
+    button(cell, "Run").click()
+    return finish(cell)

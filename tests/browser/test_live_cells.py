@@ -1,0 +1,203 @@
+"""Live cells as a reader meets them, on the page that builds the agent."""
+
+import functools
+import re
+import threading
+from http.server import ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import Handler
+from tests.browser.live import PATIENCE, button, cells, finish, output, require_python, run, status
+
+PAGE = "book/foundations/agent.html"
+
+
+@pytest.fixture
+def page(visit, site):
+    """Open the page. No edit outlives the test."""
+    require_python(site)
+    opened = []
+
+    def go(*screen, **options):
+        opened.append(visit(PAGE, *screen, **options))
+        return opened[-1]
+
+    yield go
+    for tab in opened:
+        tab.evaluate("localStorage.clear()")
+
+
+@pytest.fixture(scope="module")
+def nested(browser, site):
+    """The page, served below a sub-path and left open, so that its Python starts once."""
+    require_python(site)
+    handler = functools.partial(Handler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, browser.new_context() as context:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        root, asked = f"http://127.0.0.1:{server.server_port}/{site.name}/", []
+        context.on("request", lambda request: asked.append(request.url))
+        tab = context.new_page()
+        tab.goto(root + PAGE)
+        tab.before_any_run = [url for url in asked if "_live/" in url or "live-worker" in url]
+        tab.statuses = set()
+        tab.expose_function("note", lambda text: tab.statuses.add(text))
+        status(cells(tab).first).evaluate(
+            "(it) => new MutationObserver(() => note(it.innerText)).observe(it, {childList: true})"
+        )
+        run(cells(tab).first)
+        yield tab
+        server.shutdown()
+    assert [url for url in asked if not url.startswith(root)] == []
+
+
+@pytest.fixture
+def tab(nested):
+    yield nested
+    for reset in reversed(nested.locator(".live-controls button:visible", has_text="Reset").all()):
+        reset.click()
+
+
+def holding(tab, text):
+    """The first cell with some text. It stays the same cell when that is edited away."""
+    return cells(tab).nth([text in each for each in cells(tab).all_text_contents()].index(True))
+
+
+def edit(cell, old, new):
+    area = cell.locator("textarea")
+    assert old in area.input_value()
+    area.fill(area.input_value().replace(old, new))
+
+
+def test_python_loads_on_the_first_run_and_says_so(tab):
+    assert tab.before_any_run == []
+    assert {"Loading Python…", "Starting Python…", "Running…"} <= tab.statuses
+
+
+def test_an_edit_to_the_agent_changes_the_race_which_is_drawn_and_described(tab):
+    edit(cells(tab).first, "heats = ", "heats = 2  # ")
+    edit(holding(tab, "class Independent"), "Belief(goal_fit, alpha)", "Belief(goal_fit, 1e100)")
+    edit(holding(tab, "class Independent"), "(mapping_fit, alpha)", "(mapping_fit, 1e100)")
+    race = holding(tab, 'race("The race"')
+    edit(race, ', "joint": Joint', "")
+    built = race.locator("xpath=following-sibling::figure[1]")
+    expect(run(race)).to_contain_text("from flat to independent is 0 (standard error 0)")
+    expect(race.get_by_role("img", name="Steps per trial")).to_have_accessible_name(
+        re.compile(r"flat: ([\d., ]+) independent: \1")
+    )
+    expect(race.locator("circle")).to_have_count(4)
+    expect(built).to_be_hidden()
+    button(race, "Reset").click()
+    expect(built).to_be_visible()
+
+
+def test_an_error_leads_to_the_readers_line_in_another_cell(tab):
+    world = holding(tab, "def moved")
+    edit(world, "cell[0] + dx", "cell[7] + dx")
+    shown = run(holding(tab, "class Monkey"))
+    expect(shown).to_contain_text("IndexError: tuple index out of range")
+    expect(shown.locator("li").last).to_contain_text('of this cellprint("Steps in one run')
+    shown.get_by_role("button", name="Line 8 of a cell above").first.click()
+    expect(world.locator("textarea")).to_be_focused()
+    selected = "(it) => it.value.slice(it.selectionStart, it.selectionEnd)"
+    assert world.locator("textarea").evaluate(selected) == "there = (cell[7] + dx, cell[1] + dy)"
+
+
+def test_output_is_text_and_is_capped(tab):
+    markup = "<img src=x><b>bold</b>"
+    shown = run(cells(tab).first, f"print('{markup}' * 10**5)\nraise ValueError('{markup}')")
+    expect(shown).to_contain_text(f"ValueError: {markup}")
+    expect(shown).to_contain_text("Output stops here")
+    expect(shown.locator("img, b")).to_have_count(0)
+    assert len(shown.text_content()) < 11_000
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_every_kind_of_output_can_be_read_in_both_themes(tab, violations, theme):
+    tab.evaluate("(theme) => document.documentElement.dataset.theme = theme", theme)
+    source = "chart('A race', {'flat': [[[1]], [[2]]]})\ndisplay(check('agent.sticky', 1))"
+    cell = holding(tab, "class Monkey")
+    expect(run(cell, f"print('text')  # note\n{source}\n1 / 0").locator("> *")).to_have_count(4)
+    assert violations(tab) == []
+
+
+def test_stop_ends_an_endless_loop_and_what_waits_for_it(tab):
+    first, second = cells(tab).first, cells(tab).nth(1)
+    first.locator("textarea").fill("print('going')\nwhile True: pass")
+    button(first, "Run").click()
+    expect(output(first)).to_have_text("going", timeout=PATIENCE)
+    button(second, "Run").click()
+    expect(status(second)).to_contain_text("Waiting")
+    button(first, "Stop").click()
+    for cell in (first, second):
+        expect(status(cell)).to_have_text("Stopped.")
+    expect(button(first, "Run")).to_be_focused()
+    expect(run(first, "6 * 7")).to_have_text("42")
+
+
+def test_the_keyboard_edits_runs_and_leaves_a_cell(tab):
+    cell, keys = cells(tab).first, tab.keyboard
+    area = cell.locator("textarea")
+    area.fill("")
+    keys.type("if True:\nn = 6\nn * 7")
+    keys.press("Control+[")
+    expect(area).to_have_value("if True:\n    n = 6\nn * 7")
+    keys.press("Shift+Enter")
+    expect(finish(cell)).to_have_text("42")
+    keys.press("Control+a")
+    keys.press("Control+]")
+    expect(area).to_have_value("    if True:\n        n = 6\n    n * 7")
+    keys.press("Control+z")
+    expect(area).to_have_value("if True:\n    n = 6\nn * 7")
+    keys.press("Tab")
+    expect(button(cell, "Run")).to_be_focused()
+
+
+def test_an_edit_survives_a_reload_and_reset_forgets_it(page):
+    tab = page()
+    cell = cells(tab, ".tag_answer").first
+    area = cell.locator("textarea")
+    original = area.input_value()
+    area.fill("mine = '</textarea>'")
+    tab.reload()
+    expect(area).to_have_value("mine = '</textarea>'")
+    expect(cell.locator(".live-editor pre")).to_have_text("mine = '</textarea>'")
+    button(cell, "Reset").click()
+    expect(area).to_have_value(original)
+    tab.reload()
+    expect(area).to_have_value(original)
+    expect(button(cell, "Reset")).to_be_hidden()
+
+
+@pytest.mark.parametrize("screen", ["phone", "desktop"])
+def test_the_caret_lies_over_the_text_and_the_page_keeps_its_width(request, page, screen):
+    tab = page(screen) if screen == "phone" else request.getfixturevalue("tab")
+    cells(tab).first.locator("textarea").fill("words = 1  # " + "and so on, " * 30 + "\n\n")
+    misfits = tab.locator(".live-editor textarea").evaluate_all("""(areas) => areas.filter((it) =>
+        it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1).length""")
+    assert misfits == 0
+    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    if screen == "phone":
+        assert button(cells(tab).first, "Run").bounding_box()["height"] >= 44
+
+
+def test_a_failed_download_is_reported_and_can_be_tried_again(browser, origin, site):
+    require_python(site)
+    with browser.new_context() as context:
+        context.route("**/*.wasm", lambda route: route.fulfill(status=404))
+        tab = context.new_page()
+        tab.goto(origin + PAGE)
+        for _ in range(2):
+            run(cells(tab).first)
+            expect(status(cells(tab).first)).to_contain_text("gave 404). Run tries again.")
+
+
+def test_from_a_file_the_cells_say_to_serve_the_book(browser, site):
+    require_python(site)
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.goto((site / PAGE).as_uri())
+        expect(tab.locator(".live-help")).to_contain_text("make serve")
+        button(cells(tab).last, "Run").click()
+        expect(status(cells(tab).last)).to_contain_text("make serve")

@@ -1,0 +1,31 @@
+"""The book's live cells and coding exercises, as the tests of the page need them."""
+
+from pathlib import Path
+
+from book._tools.cells import role
+from book._tools.live import is_live
+from book._tools.project import Book
+
+BOOK = Book(Path(__file__).parents[1])
+CHAPTERS = {name: BOOK.read(name).cells for name in BOOK.chapters}
+WITH_LIVE_CELLS = [name for name, cells in CHAPTERS.items() if any(map(is_live, cells))]
+
+
+def exercises(name):
+    """The code cells of each exercise that has any."""
+    found = []
+    for cell in CHAPTERS[name]:
+        if role(cell) == "exercise":
+            found.append([])
+        elif role(cell) and cell.cell_type == "code":
+            found[-1].append(cell)
+    return [parts for parts in found if parts]
+
+
+def solutions(name):
+    """What a reader would paste into each live exercise: its first cell of solution code."""
+    return [
+        next(part.source for part in parts if role(part) == "solution")
+        for parts in exercises(name)
+        if any(map(is_live, parts))
+    ]

@@ -1,0 +1,97 @@
+"""Fetching Python for the page, with small files from a stand-in for npm and pip."""
+
+import hashlib
+import json
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from book._tools import live
+from book._tools.project import BuildError
+
+COPY = """import os, shutil, sys
+assert "PIP_CONSTRAINT" not in os.environ
+shutil.copy(sys.argv[1], ".")"""
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    """A checkout whose two downloads are copied from its own folder."""
+    (tmp_path / "book").symlink_to(Path(__file__).parents[2] / "book")
+    wheel, package = tmp_path / "numpy.whl", tmp_path / "pyodide-1.tgz"
+    wheel.write_text("some bytes")
+    with tarfile.open(package, "w:gz") as archive:
+        for name in [*live.RUNTIME.split(), "console.html"]:
+            archive.add(wheel, f"package/{name}")
+    for name, file in [("PYODIDE", package), ("NUMPY", wheel)]:
+        digest = hashlib.sha256(file.read_bytes()).hexdigest()
+        command = [sys.executable, "-c", COPY, str(file)]
+        monkeypatch.setattr(live, name, live.Download(file.name, digest, "npm", command))
+    monkeypatch.delenv("CTSL_REQUIRE_LIVE", raising=False)
+    monkeypatch.setenv("PIP_CONSTRAINT", "versions.txt")
+    return tmp_path
+
+
+def test_the_site_gets_python_and_the_checks_and_nothing_else(root):
+    assert live.stage(root, root / "site")
+    folder = root / "site/_live"
+    contents = json.loads((folder / "contents.json").read_text())
+    assert {file.name for file in (folder / contents["pyodide"]).iterdir()} == {
+        *live.RUNTIME.split()
+    }
+    assert (folder / contents["numpy"]).read_text() == "some bytes"
+    with zipfile.ZipFile(folder / "book.zip") as archive:
+        names = {Path(name).name for name in archive.namelist()}
+    assert names == {"checks.py", "exercises.py", "race.py", "live_runner.py"}
+
+
+def test_files_are_fetched_once_unless_they_are_damaged(root):
+    live.stage(root, root / "first")
+    (root / "pyodide-1.tgz").unlink()
+    (root / "_build/downloads/numpy.whl").write_text("damaged")
+    assert live.stage(root, root / "second")
+    for name in ("numpy.whl", "book.zip"):
+        first, second = (root / site / "_live" / name for site in ("first", "second"))
+        assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ({"command": ["no-such-program"]}, "npm is not installed"),
+        ({"command": [sys.executable, "-c", "raise SystemExit(1)"]}, "npm could not fetch"),
+        ({"sha256": "0" * 64}, "does not have the pinned hash"),
+    ],
+)
+def test_a_failure_is_one_line_unless_live_cells_are_required(
+    root, monkeypatch, capsys, fault, said
+):
+    monkeypatch.setattr(live, "PYODIDE", live.PYODIDE._replace(**fault))
+    assert not live.stage(root, root / "site")
+    [line] = capsys.readouterr().out.splitlines()
+    assert said in line
+    assert not [*root.glob("site/*"), *root.glob("_build/downloads/*")]
+    monkeypatch.setenv("CTSL_REQUIRE_LIVE", "1")
+    with pytest.raises(BuildError, match=said):
+        live.stage(root, root / "site")
+
+
+@pytest.mark.parametrize("ready", [True, False])
+def test_a_page_says_which_exercises_need_the_notebook(ready):
+    sources = {
+        "import math\nimport pandas as pd\nfrom ctsl_book.exercises import check": [],
+        "%time 1": [],
+        "first": ["answer", "live"],
+        "import secrets": ["solution"],
+        "second": ["answer"],
+    }
+    cells = [new_code_cell(source, metadata={"tags": tags}) for source, tags in sources.items()]
+    live.mark(notebook := new_notebook(cells=cells), ready=ready)
+    page = [cell.source for cell in notebook.cells]
+    noted = [page[i + 1] for i, source in enumerate(page) if source == live.NEEDS_NOTEBOOK]
+    assert noted == (["second"] if ready else ["first", "second"])
+    assert ('"import math; from ctsl_book.exercises import check"' in page[-1]) == ready
