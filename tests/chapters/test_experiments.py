@@ -14,13 +14,14 @@ def run(design, agents):
 
 @pytest.fixture(scope="module")
 def results():
-    return {design: run(design, experiments.agents(RUNS)) for design in experiments.DESIGNS}
+    """Experiment 3 is left to the chapter, which checks it at every size."""
+    return {each: run(each, experiments.agents(RUNS)) for each in ("1 repeat", "1 switch", "2")}
 
 
-def test_all_24_contrasts_agree_with_the_authors_and_swapped_agents_do_not(results):
+def test_the_contrasts_agree_with_the_authors_and_swapped_agents_do_not(results):
     per_run = outcomes.contrasts(results)
     table = outcomes.beside_authors(per_run)
-    assert len(table) == 24
+    assert len(table) == 16
     assert table.agrees.all()
     swapped = per_run.rename({"joint": "independent", "independent": "joint"})
     agrees = outcomes.beside_authors(swapped).groupby("contrast").agrees.all()
@@ -40,9 +41,10 @@ def test_the_cap_on_partitions_changes_no_trial_of_experiment_2(results):
     ("design", "per_goal", "test"),
     [("1 repeat", 16, 16), ("1 switch", 16, 16), ("2", 40, 24), ("3", 40, 30)],
 )
-def test_every_goal_trains_equally_and_every_test_context_is_new(results, design, per_goal, test):
-    trials = results[design].trials.query("agent == 'flat' and run == 0")
-    goals = {context.name: context.goal for context in results[design].task.contexts}
+def test_every_goal_trains_equally_and_every_test_context_is_new(design, per_goal, test):
+    task = experiments.task(design)
+    trials = simulate(task, experiments.models()["flat"], runs=1, record_steps=False).trials
+    goals = {context.name: context.goal for context in task.contexts}
     old, new = trials.iloc[:-test], trials.iloc[-test:]
     assert set(old.context.map(goals).value_counts()) == {per_goal}
     assert (set(old.phase), set(new.phase)) == ({"training"}, {"test"})

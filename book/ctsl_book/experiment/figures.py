@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -48,7 +49,18 @@ def _tokens(ax: Axes, x: float, y: float, texts: list[str], shape: str, colour: 
     box = {"boxstyle": shape, "facecolor": colour, "edgecolor": style.GREY}
     for i, text in enumerate(texts):
         at = x + 0.44 * (i - (len(texts) - 1) / 2)
-        ax.text(at, y, text, ha="center", va="center", size=8.5, bbox=box)
+        ax.text(at, y, text, ha="center", va="center", size=9, bbox=box)
+
+
+def label_contrasts(ax: Axes) -> None:
+    """Name the axes and agents of a plot with a row for each contrast, and rule off the rows."""
+    handles, agents = ax.get_legend_handles_labels()
+    labels = [style.look(agent).label for agent in agents]
+    ax.legend(handles, labels, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, frameon=False)
+    ax.axvline(0, color=style.GREY, linewidth=0.8, zorder=0)
+    for row in ax.get_yticks()[1:]:
+        ax.axhline(row - 0.5, color="0.9", linewidth=0.8)
+    ax.set(xlabel="Difference in the share of trials that pay", ylabel="Experiment and contrast")
 
 
 def contrasts(table: pd.DataFrame) -> Figure:
@@ -76,9 +88,9 @@ def contrasts(table: pd.DataFrame) -> Figure:
 def power(curves: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
     """A panel of power curves for each of two contrasts."""
     figure, axes = style.figure(1, 2, height=3.5)
-    for ax, (name, each) in zip(axes, curves.items(), strict=True):
+    for letter, ax, (name, each) in zip("AB", axes, curves.items(), strict=True):
         power_curves(each, ax=ax)
-        ax.set_title(f"Exp. {name} (simulated)", fontsize=10)
+        ax.set_title(f"{letter}. Experiment {name} (simulated)", fontsize=10)
         sizes = next(iter(each.values()))["participants"]
         ax.set(xlim=(sizes.min(), sizes.max()), xscale="log", xlabel="Participants (log scale)")
         ticks = [n for n in (3, 10, 30, 100, 300) if n in sizes.to_numpy()]
@@ -90,17 +102,12 @@ def power(curves: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
 
 def confusion(wins: pd.DataFrame) -> Figure:
     """How many of each agent's participants (rows) each model (columns) explains best."""
-    figure, ax = style.figure(width=5.2, height=3.2)
+    figure, ax = style.figure(width=6, height=3)
+    named = wins.round(1).rename(index=str.capitalize, columns=str.capitalize)
     most = wins.sum(axis=1).max()
-    ax.imshow(wins, cmap="Blues", vmin=0, vmax=most, aspect="auto")
-    for (y, x), count in np.ndenumerate(wins):
-        colour = "white" if count > 0.6 * most else style.INK
-        ax.text(x, y, f"{round(count, 1):g}", ha="center", va="center", color=colour)
-    ax.set_xticks(range(wins.shape[1]), [style.look(name).label for name in wins.columns])
-    ax.set_yticks(range(wins.shape[0]), [style.look(name).label for name in wins.index])
+    sns.heatmap(named, cmap="Blues", vmin=0, vmax=most, annot=True, fmt="g", cbar=False, ax=ax)
     ax.set(xlabel="Model with the most evidence", ylabel="Simulated as")
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0, labelrotation=0)
     return figure
 
 
@@ -109,18 +116,21 @@ def alpha_recovery(
 ) -> Figure:
     """For each way of inference: run 0's likelihood over alpha, and every run's fitted alpha."""
     figure, axes = style.figure(2, 2, height=5.2, sharex=True, sharey="row", height_ratios=[2, 3])
-    for (top, bottom), (inference, title) in zip(axes.T, INFERENCE.items(), strict=True):
+    for (top, bottom), letters, inference in zip(axes.T, ("AC", "BD"), INFERENCE, strict=True):
         first, fit = scores[inference].query("run == 0"), fits[inference]
         alphas, nats = first["alpha"], first["log_likelihood"]
         top.axvline(truth[0], color=style.GREY, linestyle=":")
-        top.plot(alphas, nats - nats.max(), ".-", color=FIT)
-        top.set_title(f"{title} (simulated)", fontsize=10)
-        top.set_xlabel("α tried, for the first participant")
+        sns.lineplot(x=alphas, y=nats - nats.max(), marker="o", color=FIT, errorbar=None, ax=top)
+        top.set_xlabel("α tried, for the first participant", visible=True)
         top.tick_params(labelbottom=True)
+        ends = alphas.min() / 1.5, alphas.max() * 1.5  # a bound of 0 or infinity runs off the panel
         bottom.plot(alphas, alphas, color=style.GREY, linestyle=":")
-        bottom.vlines(truth, fit["alpha_low"], fit["alpha_high"], color=FIT, alpha=0.5)
-        bottom.plot(truth, fit["alpha"], "o", color=FIT, markersize=4)
-        bottom.set(xscale="log", yscale="log", xlabel="True α of each participant")
+        low, high = (fit[bound].clip(*ends) for bound in ("alpha_low", "alpha_high"))
+        bottom.vlines(truth, low, high, color=FIT, alpha=0.5)
+        sns.scatterplot(x=truth, y=fit["alpha"], color=FIT, ax=bottom)
+        bottom.set(xscale="log", yscale="log", ylim=ends, xlabel="True α of each participant")
+        for letter, ax in zip(letters, (top, bottom), strict=True):
+            ax.set_title(f"{letter}. {INFERENCE[inference]} (simulated)", fontsize=10)
         for axis in (bottom.xaxis, bottom.yaxis):
             axis.set_major_formatter("{x:g}")
             axis.set_minor_locator(NullLocator())
