@@ -8,7 +8,7 @@
   make serve [PORT=8000]     serve the book to this computer only
   make serve HOST=0.0.0.0    serve it to a class on this computer's network
   make course [PROFILE=quick]
-                             write student and instructor notebooks to _build/course
+                             write notebooks, slides and worksheets to _build/course
   make pdf                   print the book to _build/ctsl.pdf; this needs Chromium or Chrome
   make verify [ACCEPT=yes]   fail if a verdict differs from the committed one, or accept it
   make verify SEED=n         the same at another seed, where a borderline verdict may differ
