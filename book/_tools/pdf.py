@@ -18,7 +18,7 @@ from .project import BuildError
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 HOME = "book/index.html"
 TYPESET = "MathJax.startup.promise.then(() => document.body.offsetHeight && document.fonts.ready)"
-NUMBER = """(starts) => document.querySelectorAll(".contents a")
+NUMBER = """(starts) => document.querySelectorAll(".chapters a")
     .forEach((line, i) => (line.dataset.page = starts[i] + 1))"""
 
 

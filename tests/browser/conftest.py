@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.base import AXE_SCRIPT
+from axe_playwright_python.base import AXE_FILE_PATH
 from playwright.sync_api import expect, sync_playwright
 
 from book._tools import pdf
@@ -42,6 +42,9 @@ def unavailable(reason):
 class Handler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def translate_path(self, path):  # as a file, axe is compiled once for all pages
+        return str(AXE_FILE_PATH) if path == "/axe.js" else super().translate_path(path)
 
     def end_headers(self):
         self.send_header("Cache-Control", "max-age=3600")
@@ -132,8 +135,6 @@ def violations():
     audit = Path(__file__).with_name("audit.js").read_text("utf-8")
 
     def find(tab, *only):
-        if not tab.evaluate("'axe' in window"):
-            tab.evaluate(AXE_SCRIPT)
         return tab.evaluate(audit, only)
 
     return find

@@ -29,8 +29,10 @@ PROSE = """(article) => {
 @pytest.fixture(scope="module")
 def page(tabs, address):
     tab = tabs()
+    if tab.url.startswith("http"):
+        tab.evaluate("document.body.hidden = true")  # or the last page is laid out once more
     tab.set_viewport_size({"width": 1280, "height": 850})
-    tab.emulate_media(color_scheme="light")
+    tab.emulate_media(media="screen", color_scheme="light")
     tab.faults.clear()
     tab.goto(address)
     tab.evaluate(SETTLED)
@@ -38,7 +40,7 @@ def page(tabs, address):
 
 
 def show(page, theme, width):
-    page.emulate_media(color_scheme=theme)
+    page.emulate_media(media="screen", color_scheme=theme)
     page.wait_for_function("(theme) => document.documentElement.dataset.theme === theme", arg=theme)
     if page.viewport_size["width"] != width:
         page.set_viewport_size({"width": width, "height": 850})
@@ -93,7 +95,4 @@ def test_figures_keep_their_text_legible_at_390_px(page):
 def test_nothing_is_cut_off_on_a4(page):
     page.set_viewport_size({"width": 665, "height": 850})
     page.emulate_media(media="print")
-    try:
-        assert page.locator(".bd-article").evaluate(TOO_WIDE) == []
-    finally:
-        page.emulate_media(media="screen")
+    assert page.locator(".bd-article").evaluate(TOO_WIDE) == []
