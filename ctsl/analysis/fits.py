@@ -52,7 +52,7 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
 def widened(bounds: pd.DataFrame, scores: pd.DataFrame, name: str) -> pd.DataFrame:
     """Each bound moved out to the grid's next value or, past its end, to the setting's limit."""
     tried, inner = scores[name], scores[WHO].join(bounds, on=WHO)
-    least, most = LIMITS.get(name, (-np.inf, np.inf))
+    least, most = LIMITS.get(name.lower(), (-np.inf, np.inf))
     if tried.min() < least or tried.max() > most:  # a reader's own setting that shares the name
         least, most = -np.inf, np.inf
     below, above = tried.where(tried < inner["min"], least), tried.where(tried > inner["max"], most)
@@ -76,9 +76,11 @@ def checked_scores(frame: Any) -> pd.DataFrame:
     except ValueError as cause:
         raise ValueError(f"scores must be a table from log_likelihood, but {cause}") from None
     known = {heading(name): name for name in (*WHO, *OUTCOMES, CHANCE)}
-    scores = frame.iloc[table.kept].rename(columns=lambda name: known.get(heading(name), name))
-    scores = scores.loc[:, ~scores.columns.astype(str).str.startswith("Unnamed: ")]  # an old index
+    names = [known.get(heading(name), str(name).strip()) for name in frame.columns]
+    scores = frame.iloc[table.kept].set_axis(names, axis=1)
+    scores = scores.loc[:, ~scores.columns.str.startswith("Unnamed: ")]  # an old index
     scores = scores.astype(object).where(scores.notna(), np.nan).reset_index(drop=True)
+    scores = scores.map(lambda cell: cell.strip() or np.nan if isinstance(cell, str) else cell)
     for name in scores.columns.drop(WHO):
         with suppress(TypeError, ValueError):  # a setting may be text
             scores[name] = pd.to_numeric(scores[name])

@@ -123,7 +123,8 @@ def path(task: Tasks, steps: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
     colours = sns.color_palette("Blues", as_cmap=True)(np.linspace(1, 0.5, len(way))[::-1])
     ax.quiver(*start.T, *way.T, color=colours, units="xy", scale_units="xy", scale=1.4, width=0.05)
     for cell, presses in zip(*np.unique(step.cell[~moved], return_counts=True), strict=True):
-        ax.text(*xy[cell] + 0.28, presses, color=style.VERMILION, size=9, ha="center", va="center")
+        x, y = xy[cell] + 0.28
+        ax.text(x, y, presses, color=style.VERMILION, size=9, ha="center", va="center")
     outcome = f"{len(moved)} press{'es' * (len(moved) > 1)}, {'un' * (not step.reward[-1])}paid"
     ax.set_title(
         f"Context {style.short(context.name, 12)}: {outcome}", fontsize=10, parse_math=False

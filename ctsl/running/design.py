@@ -50,9 +50,10 @@ def task_from_table(
     names, mappings, trials = table.values("context"), read_mappings(table), table.values("trials")
     phases = [*map(checks.plain, table.values(phase) if phase else ["training"] * len(names))]
     # An iterator can be read only once, and these are read for every row.
-    cells = {"starts": starts, "doors": doors, "barriers": barriers}
+    cells: dict[str, Any] = {"starts": starts, "doors": doors, "barriers": barriers}
     world: dict[str, Any] = {k: [*v] if hasattr(v, "__next__") else v for k, v in cells.items()}
     world |= {"size": grid.size, "walls": grid.walls, "labels": labels}
+    open_floor: dict[str, Any] = world | {"barriers": ()}  # which are slow to check
     contexts: dict[str, Context] = {}
     blocks: dict[str, dict[Name, int]] = {name: {} for name in in_order(table, phases)}
     for row, name in enumerate(names):
@@ -65,7 +66,7 @@ def task_from_table(
                 raise ValueError(f"context {name!r} has another goal or mapping in an earlier row")
             block[first.name] = context.trials
             # Trying each context beside the first lets every complaint name its row.
-            Task([*{next(iter(contexts.values())): 0, first: 0}], **world | {"barriers": ()})
+            Task(list(dict.fromkeys([next(iter(contexts.values())), first])), **open_floor)
         except (TypeError, ValueError) as cause:
             raise table.error(row, cause) from None
     if phase is None and has(frame, "phase") and varies(frame, "phase"):

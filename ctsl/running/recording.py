@@ -73,7 +73,7 @@ def read_steps(task: Tasks, steps: pd.DataFrame, *, whole_runs: bool = True) -> 
     step = Step(*(field[~other] for field in step))
     trials = pd.DataFrame({"run": before.runs, "trial": table.whole("trial")})
     before = before._replace(starting=~trials.duplicated().to_numpy())
-    rows = np.split(before.runs.argsort(kind="stable"), np.bincount(before.runs).cumsum()[:-1])
+    rows: list[Ints] = [*map(np.asarray, trials.groupby("run").indices.values())]
     if whole_runs:
         warn_of_gaps(table, before, step, tasks, rows)
     return Recording(table, before, step, tasks, rows, listed)
@@ -116,6 +116,6 @@ def read_by_task(table: Table, run: Ints, tasks: list[Task]) -> tuple[Situation,
 
     befores, steps = zip(*parts, strict=True)
     before = Situation(*map(joined, *befores))
-    if not np.size(before.barriers):  # the agents are quicker when they know that there are none
+    if not any(np.size(part.barriers) for part in befores):  # None makes the agents quicker
         before = before._replace(barriers=None)
     return before, Step(*map(joined, *steps))

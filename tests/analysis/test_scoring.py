@@ -226,6 +226,7 @@ def arrow(scores):
         lambda scores: saved(scores, dtype=str).rename(columns={"run": " Run"}),
         lambda scores: scores.convert_dtypes().reindex([-1, *scores.index]),
         lambda scores: scores.astype("category"),
+        lambda scores: pd.read_csv(StringIO(scores.to_csv(index=False).replace(",", ", "))),
     ],
 )
 def test_scores_give_the_same_answers_however_they_were_stored(steps, change):
