@@ -83,7 +83,8 @@ def checked_scores(frame: Any) -> pd.DataFrame:
     scores = scores.map(lambda cell: cell.strip() or np.nan if isinstance(cell, str) else cell)
     for name in scores.columns.drop(WHO):
         with suppress(TypeError, ValueError):  # a setting may be text
-            scores[name] = pd.to_numeric(scores[name])
+            if pd.api.types.infer_dtype(scores[name]) != "boolean":
+                scores[name] = pd.to_numeric(scores[name])
     for name in WHO:
         table.values(name)
     scores = scores.infer_objects().assign(

@@ -262,3 +262,9 @@ def test_random_presses_are_put_down_to_chance(steps):
     assert set(compare(scores)["agent"]) == set(agents)
     assert (compare(scores)["over_chance"] > 0).all()
     assert set(compare(scores, chance=True)["agent"]) == {*agents, "chance"}
+
+
+def test_a_switch_that_only_some_agents_have_gets_no_bounds():
+    fit = best_fit(table(a=[-1, -2], b=[-1]).assign(eager=[True, False, np.nan]), within=1.92)
+    assert fit["eager"][0] is True
+    assert "eager_low" not in fit
