@@ -34,8 +34,8 @@ class Anchors:
     def name_figures(self, notebook: NotebookNode) -> None:
         """For a notebook as it was executed."""
         for outputs in (cell.get("outputs", []) for cell in notebook.cells):
-            triples = zip(outputs[:], outputs[1:], [*outputs[2:], {}], strict=False)
-            for figure, caption, after in triples:
+            later = [*outputs[2:], NotebookNode()]
+            for figure, caption, after in zip(outputs[:], outputs[1:], later, strict=False):
                 if is_figure(figure) and (bold := re.match(BOLD, caption.data["text/markdown"])):
                     name = figure.metadata["anchor"] = self.new(bold[1])
                     if "widget" in after.get("metadata", {}).get("ctsl", {}):  # it hides the figure
@@ -49,11 +49,11 @@ class Anchors:
         def mark(found: re.Match[str]) -> str:
             return f'<span id="{self.new(found[1] if found.groups() else "vote")}"></span>'
 
-        for cell, after in itertools.zip_longest(notebook.cells, notebook.cells[1:], fillvalue={}):
-            if cell["cell_type"] == "markdown":
-                cell["source"] = ABOVE_TABLE.sub(mark, VOTE.sub(mark, cell["source"]))
-                if after.get("outputs") or after.get("source", "").startswith("|"):
-                    cell["source"] = ABOVE_OUTPUT.sub(mark, cell["source"])
+        for cell, after in itertools.pairwise([*notebook.cells, NotebookNode(source="")]):
+            if cell.cell_type == "markdown":
+                cell.source = ABOVE_TABLE.sub(mark, VOTE.sub(mark, cell.source))
+                if after.get("outputs") or after.source.startswith("|"):
+                    cell.source = ABOVE_OUTPUT.sub(mark, cell.source)
 
 
 def slug(words: str) -> str:

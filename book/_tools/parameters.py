@@ -116,7 +116,8 @@ def overrides(notebook: NotebookNode, *, quick: bool = False, text: str = "") ->
 
 def assign(source: str, values: dict[str, Any]) -> str:
     """A parameters cell with ``values`` in place of its defaults, so that editing it works."""
-    lines, replaced = source.encode().splitlines(keepends=True), []
+    lines = source.encode().splitlines(keepends=True)  # ast counts columns in bytes
+    replaced: list[str] = []
     for line in reversed(ast.parse(source).body):
         name, default = _assignment(line)
         if name in values:

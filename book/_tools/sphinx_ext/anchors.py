@@ -14,5 +14,5 @@ class Anchors(SphinxTransform):
         markup = " ".join(node.astext() for node in self.document.findall(nodes.raw))
         ids = [*self.document.ids, *re.findall(r'<[^<>]*\sid="([^"]+)"', markup)]
         slugs = {id: (None, id, id) for id in ids} | getattr(self.document, "myst_slugs", {})
-        vars(self.document)["myst_slugs"] = slugs
+        self.document.myst_slugs = slugs  # type: ignore[attr-defined]
         self.env.metadata[self.env.docname]["myst_slugs"] = slugs
