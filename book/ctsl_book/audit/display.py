@@ -15,7 +15,7 @@ ROLES = {
     "repeat": "Repeats, which are counted only once",
 }
 #: For the fields that a record of release 0.1 lacks.
-OLD = {"role": "detail", "ours_basis": "the program's way", "text_basis": "the text's way"}
+OLD = {"role": "detail", "ours_basis": "as the program has it", "text_basis": "as the text has it"}
 OLD |= dict.fromkeys(["usual", "borderline", "repeats"], "")
 
 GREEN, BLUE, PLUM, RED, GREY = "#00664b", "#005a8f", "#6b4a8c", "#a63d00", "#595959"

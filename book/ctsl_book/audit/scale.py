@@ -1,7 +1,7 @@
 """The verdicts that a claim can get, and what each means."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
 from ctsl_book.shared.words import listed
@@ -24,6 +24,8 @@ class Verdict(StrEnum):
 
 #: The verdicts of a claim that is true of the authors' program.
 MET = (Verdict.REPRODUCED, Verdict.AUTHORS_ONLY, Verdict.MEASURE_ONLY)
+#: Those of a claim that fails with it, for a reason that is no failure to replicate.
+QUIBBLES = (Verdict.WEAKER, Verdict.MISPRINT, Verdict.UNDEFINED, Verdict.OUR_TERMS)
 
 MEANINGS = {
     Verdict.REPRODUCED: "It meets its criterion in every way that we tested it.",
@@ -50,12 +52,12 @@ def worst(verdicts: Iterable[str]) -> Verdict:
     return max(map(Verdict, verdicts), key=list(Verdict).index)
 
 
-def counted(verdicts: Iterable[str]) -> str:
-    """How many have each verdict, in words: "3 are reproduced and 1 is misprinted"."""
-    counts = Counter(verdicts)
-    names = {verdict: verdict.value for verdict in Verdict} | {Verdict.NOT_APPLICABLE: "left open"}
-    return listed(
-        f"{counts[verdict]} {'is' if counts[verdict] == 1 else 'are'} {name}"
-        for verdict, name in names.items()
-        if counts[verdict]
-    )
+def counted(verdicts: Iterable[str], names: Mapping[Verdict, str] | None = None) -> str:
+    """How many have each verdict, in words: "3 are reproduced and 1 is misprinted".
+
+    Verdicts to which ``names`` gives the same words are counted together.
+    """
+    words = {Verdict.NOT_APPLICABLE: "left open", **(names or {})}
+    in_order = sorted(map(Verdict, verdicts), key=list(Verdict).index)
+    counts = Counter(words.get(verdict, verdict.value) for verdict in in_order)
+    return listed(f"{n} {'is' if n == 1 else 'are'} {name}" for name, n in counts.items())

@@ -18,14 +18,14 @@ from ctsl_book.audit.scale import counted
 
 
 class Basis(NamedTuple):
-    """What a claim's two findings are, and the verdict if only the first of them holds."""
+    """How a claim's two findings were made, and the verdict if only the first of them holds."""
 
     ours: str
     text: str
     first_only: Verdict = Verdict.AUTHORS_ONLY
 
 
-SETTINGS = Basis("authors' settings", "text's settings")
+SETTINGS = Basis("with the authors' settings", "with the text's settings")
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ctsl_book.shared.sequences import KINDS, TIE, crossover, dependent
 PAPER = {"n": 5, "alpha": 1, "kinds": KINDS}
 LONG_RUN, NEAR = 1000, 0.01  # a limit counts as met within NEAR bits after LONG_RUN contexts
 THEORY, FIGURE = "Independent vs joint clustering", "Mutual information, Fig 5 left"
-ALPHAS = Basis("α fitted, as in the program", "α fixed, as in the grid tasks")
+ALPHAS = Basis("with α fitted, as in the program", "with α fixed")
 THEOREMS = ("information.converges", "information.bias")
 
 

@@ -50,7 +50,7 @@ REPEATS = {"sim1.joint": ("mean", "sd"), "sim2.independent": ("mean",), "sim2.jo
 SLOPES = {"sim1": ("3.3", 1.1, 0.003), "sim2": ("9.4", 0.7, 5e-41)}
 
 REGRESSION = "Meta-agent, Eq 22"
-PROGRAM = Basis("as the program of 2018", "text's settings")
+PROGRAM = Basis("in the program of 2018", "with the text's settings")
 ENTROPY = Basis("with the notebook's entropy", "with Eq 22 as printed", Verdict.MEASURE_ONLY)
 
 
@@ -169,7 +169,7 @@ def _slopes(outcomes: Outcomes) -> Iterator[Claim]:
             printed="a positive slope",
             ours=slope,
             text=text,
-        )
+        ).excused(Verdict.WEAKER, when=slope.value > 0)
         yield claims.p_below(
             f"meta.slope_p.{sim}",
             REGRESSION,

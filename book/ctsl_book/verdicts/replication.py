@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from ctsl_book.audit import stability
 from ctsl_book.audit.display import OLD, Record
-from ctsl_book.audit.headlines import MAIN_CLAIMS
-from ctsl_book.audit.scale import MET, Verdict, counted, worst
+from ctsl_book.audit.headlines import MAIN_CLAIMS, Headline
+from ctsl_book.audit.scale import MET, QUIBBLES, Verdict, counted, worst
 
 # The paper's main conclusion is these two claims together.
 CONCLUSION = ("sim1.faster.independent_joint", "sim2.faster.joint_independent")
+BRIEFLY = dict.fromkeys(MET[1:], "true only of the authors' program")
+BRIEFLY |= dict.fromkeys(QUIBBLES, "off in a small way")
 
 
 class MainClaim(NamedTuple):
     """A main claim, with the records of its checks."""
 
-    sentence: str
+    headline: Headline
     checks: list[Record]
     verdict: Verdict
     held: str = ""  #: how often, as in "7 of 10"; empty if this build is not what was measured
@@ -27,26 +29,26 @@ class MainClaim(NamedTuple):
 def main_claims(records: list[Record]) -> list[MainClaim]:
     """The paper's main claims, each with its usual verdict unless this build contradicts that."""
     by_id, found = {record["id"]: OLD | record for record in records}, []
-    for sentence, names in MAIN_CLAIMS:
-        ids = names.split()
+    for headline in MAIN_CLAIMS:
+        ids = headline.checks.split()
         checks = [by_id[id] for id in ids if id in by_id]
         if len(checks) < len(ids):
-            found.append(MainClaim(sentence, checks, Verdict.NOT_APPLICABLE))
+            found.append(MainClaim(headline, checks, Verdict.NOT_APPLICABLE))
         elif all(settled(check) == check["usual"] for check in checks):
-            found.append(MainClaim(sentence, checks, *_over_seeds(ids)))
+            found.append(MainClaim(headline, checks, *_over_seeds(ids)))
         else:
-            found.append(MainClaim(sentence, checks, worst(map(settled, checks))))
+            found.append(MainClaim(headline, checks, worst(map(settled, checks))))
     return found
 
 
 def usual_summary() -> str:
     """The main claims' usual verdicts as a sentence. It needs no simulation and no build."""
-    verdicts = [_over_seeds(ids.split())[0] for _, ids in MAIN_CLAIMS]
+    verdicts = [_over_seeds(claim.checks.split())[0] for claim in MAIN_CLAIMS]
     return f"Of the paper's {len(verdicts)} main claims, {counted(verdicts)}."
 
 
 def settled(record: Record) -> str:
-    """A claim's usual verdict if chance can explain this build's, and otherwise this build's."""
+    """A borderline claim's usual verdict, and any other claim's verdict in this build."""
     luck = stability.by_chance(record.get("borderline", ""), record["verdict"])
     return str(record["usual" if luck and not record["departure"] else "verdict"])
 
@@ -55,19 +57,16 @@ def summary(records: list[Record]) -> list[str]:
     """Sentences of Markdown: the main conclusion, then a count for each kind of claim."""
     if not records:
         return ["No chapter has reported its claims to this page: `make book` gathers them."]
-    main = [claim.verdict.value for claim in main_claims(records)]
-    details, identities = (
-        [settled(r) for r in in_role(records, role)] for role in ("detail", "identity")
-    )
-    counts = {
-        "the paper's {} **main claims**": main,
-        "{} further **printed details**": details,
-        "{} **identities**, which test our code and not the paper": identities,
+    main = [claim.verdict for claim in main_claims(records)]
+    lines = [f"Of the paper's {len(main)} **main claims**, {counted(main)}."]
+    others = {
+        "detail": "further **printed details**",
+        "identity": "**identities**, which test our code and not the paper",
     }
-    return [
-        _conclusion(records),
-        *(f"Of {what.format(len(own))}, {counted(own)}." for what, own in counts.items() if own),
-    ]
+    for role, what in others.items():
+        if own := [settled(record) for record in in_role(records, role)]:
+            lines.append(f"Of {len(own)} {what}, {counted(own, BRIEFLY)}.")
+    return [_conclusion(records), *lines]
 
 
 def in_role(records: list[Record], *roles: str) -> list[Record]:

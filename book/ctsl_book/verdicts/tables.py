@@ -1,11 +1,12 @@
 """The lists and tables on the page of verdicts."""
 
+import math
 from html import escape
 from statistics import NormalDist
 
-from ctsl_book.audit import display, stability
+from ctsl_book.audit import display
 from ctsl_book.audit.display import Record
-from ctsl_book.audit.scale import MEANINGS, Verdict
+from ctsl_book.audit.scale import MEANINGS, MET, Verdict
 from ctsl_book.shared.words import listed
 from ctsl_book.verdicts.replication import MainClaim, by_chapter, in_role, main_claims, settled
 from ctsl_book.verdicts.spreadsheet import KEY
@@ -56,9 +57,15 @@ def key() -> str:
     return "\n".join(["| Column | Holds |", "| :-- | :-- |", *rows])
 
 
-def odds() -> float:
-    """One in how many seeds would flip a result that is only just not borderline."""
-    return round(1 / NormalDist().cdf(-stability.NEAR), -2)
+def chance_of_surprise(records: list[Record]) -> float:
+    """The chance that a new seed changes a verdict that it may not, if margins are normal."""
+    firm = [
+        record.get(f"{name}_distance")
+        for record in records
+        for name in {"": ("ours", "text"), "text": ("ours",), "ours": ()}[record["borderline"]]
+        if name == "ours" or record["usual"] in MET
+    ]
+    return 1 - math.prod(NormalDist().cdf(abs(d)) for d in firm if d is not None)
 
 
 def folded(summary: str, markdown: str) -> str:
@@ -67,28 +74,28 @@ def folded(summary: str, markdown: str) -> str:
 
 
 def _main_item(number: int, claim: MainClaim) -> str:
-    near = any(stability.by_chance(r["borderline"], Verdict.AUTHORS_ONLY) for r in claim.checks)
-    near = near and claim.verdict != Verdict.NOT_APPLICABLE
-    small = [f"So it is at {claim.held} seeds."] if near and claim.held else []
-    if claim.verdict not in (Verdict.REPRODUCED, Verdict.NOT_APPLICABLE):
-        short = [record for record in claim.checks if settled(record) == claim.verdict]
-        small += [_shortfall(record) for record in short]
-    firsts = [own[0] for own in by_chapter(claim.checks).values()]
-    if firsts:
+    judged = claim.verdict != Verdict.NOT_APPLICABLE
+    near = judged and any(record["borderline"] for record in claim.checks)
+    short = [record for record in claim.checks if settled(record) == claim.verdict]
+    small = []
+    if judged and claim.verdict != Verdict.REPRODUCED and short:
+        small += [_shortfall(short[0]), claim.headline.aside]
+    if claim.held and any(map(display.distance, claim.checks)):
+        small.append(f"It got this verdict at {claim.held} seeds.")
+    if firsts := [own[0] for own in by_chapter(claim.checks).values()]:
         small.append(f"Evidence: {listed(display.link(r, r['title']) for r in firsts)}.")
     return (
         f'<li id="main-claim-{number}" style="margin-bottom:.8em;scroll-margin-top:5em">'
-        f"{escape(claim.sentence)} {display.badges(claim.verdict, near)}"
-        f'<div style="font-size:.88em">{" ".join(small)}</div></li>'
+        f"{escape(claim.headline.sentence)} {display.badges(claim.verdict, near)}"
+        f'<div style="font-size:.88em">{" ".join(filter(None, small))}</div></li>'
     )
 
 
 def _shortfall(record: Record) -> str:
-    """What a check that falls short found in this build, under each basis."""
-    found = [
-        f"{'✓' if record[f'{name}_holds'] else '✗'} {record[name]}"
-        + (f" ({record[f'{name}_basis']})" if record["text"] else "")
-        for name in ("ours", "text")
+    """How a check that falls short fared in this build, each way that it was tested."""
+    ways = [
+        f"{'holds' if record[f'{name}_holds'] else 'fails'} {record[f'{name}_basis']}".strip()
+        for name in ("text", "ours")
         if record[name]
     ]
-    return f"{display.link(record, record['statement'])} {escape('; '.join(found))}.<br>"
+    return f"{display.link(record, 'Its weakest check')} {escape(listed(ways))}."
