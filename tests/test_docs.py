@@ -5,16 +5,16 @@ import importlib
 import re
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import ctsl
 from ctsl.engine.models import MOVEMENT_MODELS
+from ctsl_book.verdicts.replication import usual_summary
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
 PACKAGE = (ROOT / "book/reference/package.md").read_text("utf-8")
-LAYERS = ["engine", "running", "analysis", "paper", "plots", "notebook"]
+LAYERS = re.findall(r"(?m)^\| `(\w+)` \|", PACKAGE.split("## Layers")[1].split("##")[0])
 
 
 def run_example(text):
@@ -29,12 +29,8 @@ def test_the_readmes_example_saves_its_figure(tmp_path, monkeypatch):
     assert (tmp_path / "sim1.png").stat().st_size > 10_000
 
 
-def test_the_readme_counts_the_committed_verdicts():
-    verdicts = pd.read_csv(ROOT / "book/replication/verdicts.csv")["verdict"]
-    sentence = re.search(r"Of (\d+) claims, (.*?)\.", " ".join(README.split()))
-    counts = re.findall(r"(\d+) are ([a-z' ]+?)(?=,| and |$)", sentence[2])
-    assert int(sentence[1]) == len(verdicts)
-    assert {verdict: int(n) for n, verdict in counts} == verdicts.value_counts().to_dict()
+def test_the_readme_counts_the_usual_verdicts():
+    assert usual_summary() in " ".join(README.split())
 
 
 @pytest.mark.parametrize(("name", "column"), [("sim1", 3), ("sim2", 5)])
@@ -63,27 +59,44 @@ def test_the_map_finds_every_equation():
     rows = re.findall(r"^\| ([\d, ]+) \| `(.*?)` \| (.*) \|$", PACKAGE, re.MULTILINE)
     assert [int(n) for numbers, _, _ in rows for n in numbers.split(",")] == list(range(1, 23))
     for _, file, names in rows:
-        source = (ROOT / "ctsl" / file).read_text("utf-8")
+        source = (ROOT / ("book" if file.startswith("ctsl_book") else "ctsl") / file).read_text(
+            "utf-8"
+        )
         for name in re.findall(r"`(\w+)`", names):
             assert re.search(rf"(def|class) {name}\(", source)
 
 
-@pytest.mark.parametrize("layer", sorted({*LAYERS} - {"notebook"}))
-def test_imports_run_one_way(layer):
-    imported = set()
-    for file in (ROOT / "ctsl" / layer).glob("*.py"):
-        for node in ast.parse(file.read_text("utf-8")).body:
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("ctsl"):
-                imported |= {f"{node.module}.{name.name}".split(".")[1] for name in node.names}
-    assert layer in imported
-    assert imported <= set(LAYERS[: LAYERS.index(layer) + 1])
+def imports(file):
+    """Every dotted name that a file imports, at the top or inside a function."""
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (name.name for name in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{file} has a relative import"
+            yield from (f"{node.module}.{name.name}" for name in node.names)
+
+
+def test_imports_run_one_way():
+    upward = set()
+    for file in {*ROOT.glob("ctsl/**/*.py")} - {*ROOT.glob("ctsl/_*.py")}:
+        place = file.relative_to(ROOT / "ctsl").with_suffix("")
+        allowed = LAYERS[: LAYERS.index(place.parts[0]) + 1]
+        for name in imports(file):
+            if name.startswith(("ctsl.", "ctsl_book", "book")) and name.split(".")[:2] not in [
+                ["ctsl", layer] for layer in allowed
+            ]:
+                upward.add((place.as_posix(), name))
+    assert upward == {
+        ("engine/task", "ctsl.analysis.information.mutual_information"),
+        ("engine/task", "ctsl.plots.task.draw_task"),
+    }
 
 
 def test_the_api_page_lists_all_that_is_public():
     page = (ROOT / "book/reference/api.md").read_text("utf-8")
     public = {f"ctsl.{name}" for name in ctsl.__all__} - {"ctsl.paper"}
     analyses = [f"analysis.{file.stem}" for file in (ROOT / "ctsl").glob("analysis/[a-z]*.py")]
-    for part in ["paper", "plots", "notebook", *analyses]:
+    for part in ["paper", "plots", "notebook", "gym", "engine.own", *analyses]:
         names = getattr(importlib.import_module(f"ctsl.{part}"), "__all__", [])
         public |= {f"ctsl.{part}.{name}" for name in names}
     assert set(re.findall(r"auto(?:class|function):: ([\w.]+)", page)) == public

@@ -19,6 +19,8 @@ from ctsl.engine.grid import MOVES, Cell
 from ctsl.engine.schedule import Name
 from ctsl.engine.task import Task
 
+__all__ = ["Now", "Outcome", "World"]
+
 ROUNDING = 1e-6  # how far from 1 a policy's sum may be
 
 
