@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import special
 
-from ctsl import Results, paper
+from ctsl import MetaAgent, Results, paper, replay, simulate
 from ctsl_book.meta import arbitration, sensitivity
 
 
@@ -37,6 +37,15 @@ def test_the_regression_of_two_groups_is_their_log_odds_ratio():
 def test_regret_is_measured_from_the_better_fixed_agent():
     means = pd.DataFrame({"a": [10, 20, 8], "b": [30, 5, 9]}, ["independent", "joint", "meta"])
     assert arbitration.regrets(means).to_numpy().tolist() == [[0, 25], [10, 0], [-2, 4]]
+
+
+def test_the_forecasts_are_those_that_move_the_rl_rule():
+    task, agent = paper.study("sim1").task, MetaAgent("rl", alpha=0.5)
+    steps = simulate(task, agent, runs=1).steps.query("trial < 8")
+    joint, independent = arbitration.forecasts(task, steps, alpha=0.5).T
+    moves = np.diff(special.logit(replay(task, agent, steps)["p_joint"]))
+    assert moves.any()
+    assert moves == pytest.approx((independent - joint)[:-1], abs=1e-9)
 
 
 @pytest.mark.parametrize("bad", [{"runs": 1}, {"visits": 0}, {"prior": 2}, {"rate": -1}])

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from ctsl import paper
@@ -9,7 +11,27 @@ def wasted(wrong, start=1):
     return sum(room * n for room, n in enumerate(wrong, start))
 
 
+def hybrid(doors, mappings, own=True, anywhere=True, turn=1):
+    def order(room):
+        alike = [d for d, m in zip(doors[:room], mappings, strict=False) if m == mappings[room]]
+        lists = [alike[::turn] * own, list(doors[:room])[::turn] * anywhere, "BCA"]
+        return list(dict.fromkeys(door for each in lists for door in each))
+
+    return [order(room).index(door) for room, door in enumerate(doors)]
+
+
+def walk(wrong, every, start=lambda room, every: room - room % every):
+    """Count the entries by walking."""
+    left, room, entries = list(wrong), 0, 0
+    while room < len(left):
+        entries, left[room] = entries + 1, left[room] - 1
+        room = start(room, every) if left[room] >= 0 else room + 1
+    return entries
+
+
 def test_the_solutions_pass():
+    assert check("rooms.hybrid", hybrid).status == "passed"
+    assert check("rooms.checkpoints", walk).status == "passed"
     assert check("rooms.entries", lambda wrong: len(wrong) + wasted(wrong)).status == "passed"
     assert check("rooms.joint_wins", build("BCBCBC", "121212", size=4)).status == "passed"
 
@@ -17,6 +39,12 @@ def test_the_solutions_pass():
 @pytest.mark.parametrize(
     ("name", "answer", "advice"),
     [
+        ("hybrid", partial(hybrid, own=False), "independent agent"),
+        ("hybrid", partial(hybrid, anywhere=False), "joint agent"),
+        ("hybrid", partial(hybrid, turn=-1), "oldest first"),
+        ("checkpoints", partial(walk, start=lambda *_: 0), "first room"),
+        ("checkpoints", partial(walk, start=lambda r, n: max(r - n + 1, 0)), "fixed rooms"),
+        ("checkpoints", lambda wrong, every: walk(wrong, every) - len(wrong), "final way"),
         ("entries", wasted, "final way through"),
         ("entries", lambda wrong: len(wrong) + sum(wrong), "also wastes"),
         ("entries", lambda wrong: len(wrong) + wasted(wrong, 0), "an entry too"),

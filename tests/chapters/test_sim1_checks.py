@@ -13,8 +13,12 @@ def share(first=lambda own: own.visit == 1, rows=lambda t, agent: t[t.agent == a
     return answer
 
 
+def raw(a, b):
+    return (a - b).mean() / (a - b).std(ddof=1) * np.sqrt(len(a))
+
+
 def t(a, b):
-    return stats.ttest_rel(a, b).statistic if (a != b).any() else 0
+    return raw(a, b) if (a != b).any() else 0
 
 
 def keys(columns=5, axis=1, scale=True, c=0.01):
@@ -30,7 +34,7 @@ def test_the_solutions_pass():
     assert check("sim1.dead_keys", keys()).status == "passed"
     assert check("sim1.pairs", t).status == "passed"
     assert check("sim1.first_visit", share()).status == "passed"
-    assert check("sim1.paired_t", lambda a, b: stats.ttest_rel(a, b).statistic).status == "passed"
+    assert check("sim1.paired_t", raw).status == "passed"
 
 
 @pytest.mark.parametrize(
@@ -46,9 +50,10 @@ def test_the_solutions_pass():
         ("dead_keys", keys(c=0.02), "not the right values"),
         ("dead_keys", lambda counts, wanted: keys()(counts, wanted[::-1]), "not the right values"),
         ("pairs", lambda a, b: abs(t(a, b)), "keep it"),
-        ("pairs", lambda a, b: (a - b).mean() / stats.sem(a - b), "0/0"),
+        ("pairs", raw, "0/0"),
+        ("pairs", lambda a, b: stats.ttest_rel(a, b).statistic, "library"),
         ("pairs", lambda a, b: (a - b).mean() / (a - b).std(ddof=1) * np.sqrt(5), "too low"),
-        ("paired_t", lambda a, b: stats.ttest_ind(a, b).statistic, "unpaired"),
+        ("paired_t", lambda a, b: (a - b).mean() / np.sqrt((a.var() + b.var()) / 4), "unpaired"),
         ("paired_t", lambda a, b: (a - b).mean() / (a - b).std() * np.sqrt(len(a)), "ddof=1"),
         ("paired_t", lambda a, b: (a - b).mean() / (a - b).std(ddof=1), "standard error"),
     ],

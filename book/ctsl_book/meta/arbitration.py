@@ -1,17 +1,22 @@
 """The meta-agents' studies (Fig 6): both simulations, under every reading."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from itertools import product
 
+import numpy as np
 import pandas as pd
 
 from ctsl.analysis import curves
 from ctsl.engine import checks
-from ctsl.engine.agents import MetaAgent
+from ctsl.engine.agents import Agent, MetaAgent
+from ctsl.engine.arrays import Floats
 from ctsl.engine.loop import AnyAgent
 from ctsl.engine.schedule import MAX_TRIALS
 from ctsl.engine.task import Task
 from ctsl.paper.studies import READINGS, ROOMS, study
+from ctsl.running.replaying import replay
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl.running.sweeps import sweep
@@ -32,11 +37,13 @@ def run(
     alpha: float = 1.0,
     prior: float = 0.5,
     rate: float = 0.2,
+    text: Iterable[Results] = (),
 ) -> Outcomes:
     """The four agents' results by (simulation, reading), such as ``("sim1", "text")``.
 
     ``visits`` is the number of trials in each context, and the rest are as in ``simulate`` and
-    ``MetaAgent``. An agent that two readings share is simulated once.
+    ``MetaAgent``. An agent that two readings share is simulated once, and ``text`` may give the
+    two simulations' results under that reading, if they have been run already.
     """
     checks.whole("runs", runs, 2)
     checks.whole("visits", visits, 1, MAX_TRIALS)
@@ -56,14 +63,34 @@ def run(
         by_trial = pd.concat([part.trials for part in parts], ignore_index=True)
         return Results(task, by_run, by_trial, None)
 
-    return {(sim, reading): together(sim, reading) for sim in SIMULATIONS for reading in READINGS}
+    done = {(sim, "text"): results for sim, results in zip(SIMULATIONS, text, strict=False)}
+    return {key: done.get(key) or together(*key) for key in product(SIMULATIONS, READINGS)}
 
 
 def priors(outcomes: Outcomes, *, runs: int, seed: int, alpha: float) -> pd.DataFrame:
     """The Bayesian meta-agent's trials in the same tasks for several priors, as the text has it."""
     tasks = {sim: outcomes[sim, "text"].task for sim in SIMULATIONS}
-    agent = MetaAgent(alpha=alpha)
-    return sweep(tasks, agent, {"prior": PRIORS}, runs=runs, seed=seed, table="trials")
+    agent, some = MetaAgent(alpha=alpha), outcomes["sim1", "text"]
+    even = some.seed == seed and (some.agents or {}).get("meta") == agent  # already simulated
+    grid = {"prior": [prior for prior in PRIORS if prior != agent.prior or not even]}
+    parts = [sweep(tasks, agent, grid, runs=runs, seed=seed, table="trials")]
+    for sim in SIMULATIONS if even else ():
+        trials = outcomes[sim, "text"].trials.query("agent == 'meta'")
+        parts.append(trials[trials["run"] < runs].assign(task=sim, prior=agent.prior))
+    return pd.concat(parts, ignore_index=True)
+
+
+def forecasts(task: Task, steps: pd.DataFrame, *, alpha: float) -> Floats:
+    """The joint and the independent agent's forecast for each step of one run, (steps, 2)."""
+    found = np.zeros((len(steps), 2))
+    context, reward = steps["context"].astype(str).to_numpy(), steps["reward"].to_numpy()
+    cell = task.grid.index(steps[["next_x", "next_y"]].to_numpy())
+    for m, agent in enumerate([Agent("joint", alpha=alpha), Agent("independent", alpha=alpha)]):
+        c = agent.reward_pseudocount
+        for t, cluster in enumerate(replay(task, agent, steps)["reward_cluster"]):
+            seen = reward[:t][(cell[:t] == cell[t]) & np.isin(context[:t], cluster.split("+"))]
+            found[t, m] = (seen.sum() + c) / (seen.size + c) if seen.size else 0
+    return found
 
 
 def in_rooms(*, runs: int, seed: int, alpha: float, prior: float) -> pd.DataFrame:

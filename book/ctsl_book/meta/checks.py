@@ -1,52 +1,77 @@
 """Checks for the chapter on the meta-agents."""
 
-import math
 from typing import Any
 
 import numpy as np
 
-from ctsl_book.exercises import close, function
+from ctsl_book.exercises import close, unaided
 
-__all__ = ["coin_flip", "posterior"]
-
-
-def posterior(answer: Any) -> str:
-    """``answer(rewards, joint, independent, prior)`` is Pr(joint) by Eq 19."""
-    rewards = np.array([0, 0, 1])
-    joint, independent = np.array([0.7, 0.2, 0.4]), np.array([0.1, 0.5, 0.9])
-    ratio = np.where(rewards, joint / independent, (1 - joint) / (1 - independent))
-    for prior in (0.5, 0.8):
-        odds = prior / (1 - prior)
-        wrong_odds = {
-            "That is Pr(independent).": 1 / (odds * ratio.prod()),
-            "A step without reward has probability 1 minus the forecast.": (
-                odds * (joint / independent).prod()
-            ),
-            "Steps without reward are evidence too.": odds * ratio[-1],
-            "Multiply each likelihood by its prior.": ratio.prod(),
-        }
-        mistakes = {advice: x / (1 + x) for advice, x in wrong_odds.items()}
-        got = function(answer)(rewards.copy(), joint.copy(), independent.copy(), prior)
-        expected = odds * ratio.prod() / (1 + odds * ratio.prod())
-        close(got, expected, what=f"With a prior of {prior}, your Pr(joint)", mistakes=mistakes)
-    return "Only steps on which the two forecasts differ move the odds."
+__all__ = ["coin_flip", "forgetful", "information", "posterior"]
 
 
 def coin_flip(answer: Any) -> str:
     """``answer`` is the mean and SD of a fair mixture of Simulation 1's two printed agents."""
-    (low, low_sd), (high, high_sd) = (205.2, 20.2), (267.5, 22.4)
-    mean, within = (low + high) / 2, math.hypot(low_sd, high_sd) / math.sqrt(2)
     mistakes = {
-        "That SD leaves out the gap between the two agents' means.": [mean, within],
-        "That is the SD of an average of two runs, not of one or the other.": [
-            mean,
-            within / math.sqrt(2),
-        ],
-        "Each agent's mean is only half the gap from the middle.": [
-            mean,
-            math.hypot(within, high - low),
-        ],
+        "That SD leaves out the gap between the two agents' means.": [236.35, 21.33],
+        "That is the SD of an average of two runs, not of one or the other.": [236.35, 15.08],
+        "Each agent's mean is only half the gap from the middle.": [236.35, 65.85],
+        "Variances add, but SDs do not.": [236.35, 52.45],
     }
-    expected = [mean, math.hypot(within, (high - low) / 2)]
-    close(answer, expected, what="Your (mean, SD)", tolerance=0.5, mistakes=mistakes)
+    close(answer, [236.35, 37.75], what="Your (mean, SD)", tolerance=0.5, mistakes=mistakes)
     return "The paper prints 235.2 (35.3) for one rule, and 237.2 (41.2) for the other."
+
+
+def forgetful(answer: Any) -> str:
+    """``answer(rewards, joint, independent, keep)`` is Pr(joint) when the log odds decay."""
+    # The steps multiply the odds by 1/16, 1 and 4.
+    steps = [0, 0, 1], [0.95, 0.3, 0.8], [0.2, 0.3, 0.2]
+    for keep in (1, 0.5, 0):
+        odds = 4 / 16 ** (keep**2)
+        wrong_odds = {
+            "That is Pr(independent).": 1 / odds,
+            "That never forgets.": 1 / 4,
+            "Shrink the log odds before each step, and not after it.": odds**keep,
+            "The newest step should count most, and not the oldest.": 4 ** (keep**2) / 16,
+            "A step without reward has probability 1 minus the forecast.": 4 * 4.75 ** (keep**2),
+        }
+        mistakes = {advice: x / (1 + x) for advice, x in wrong_odds.items()}
+        got, what = unaided(answer)(*map(np.array, steps), keep), f"With keep = {keep}, Pr(joint)"
+        close(got, odds / (1 + odds), what=what, mistakes=mistakes)
+    long = np.zeros(2000, dtype=int), np.full(2000, 0.5), np.full(2000, 0.5)
+    with np.errstate(all="ignore"):
+        close(unaided(answer)(*long, 1), 0.5, what="After 2,000 equal forecasts, Pr(joint)")
+    return "This agent can change its mind when the world changes, but it is never quite sure."
+
+
+def information(answer: Any) -> str:
+    """``answer(goals, mappings)`` is Eq 22 for the last of the contexts, in bits."""
+    third = np.log2(3) - 2 / 3  # the entropy of AAB
+    cases = [("ABAB", "1122", 0, 0), ("AABC", "1122", 0.5, 1), ("AAB", "122", third - 1, 0.2516)]
+    for goals, mappings, bits, average in [*cases, ("BAAC", "1223", 1.5, 1.5)]:
+        mistakes = {
+            "That averages over all the mappings. Use only the last context's.": average,
+            "Use logarithms to base 2.": bits * np.log(2),
+            "Subtract the other way round.": -bits,
+            "For one mapping, Eq 22 can be below zero.": max(bits, 0),
+        }
+        got = unaided(answer)(list(goals), list(mappings))
+        what = f"For goals {goals} and mappings {mappings}, your answer"
+        close(got, bits, what=what, tolerance=1e-4, mistakes=mistakes)
+    return "It is below zero when this mapping's goals are more mixed than goals in general."
+
+
+def posterior(answer: Any) -> str:
+    """``answer(rewards, joint, independent, prior)`` is Eq 19, as release 0.1's notebook asks."""
+    steps = [0, 0, 1], [0.7, 0.2, 0.4], [0.1, 0.5, 0.9]
+    ratio = 32 / 135
+    for prior, odds in [(0.5, 1), (0.8, 4)]:
+        wrong_odds = {
+            "That is Pr(independent).": 1 / (odds * ratio),
+            "A step without reward has probability 1 minus the forecast.": odds * 56 / 45,
+            "Steps without reward are evidence too.": odds * 4 / 9,
+            "Multiply each likelihood by its prior.": ratio,
+        }
+        mistakes = {advice: x / (1 + x) for advice, x in wrong_odds.items()}
+        got, what = unaided(answer)(*map(np.array, steps), prior), f"At prior {prior}, Pr(joint)"
+        close(got, odds * ratio / (1 + odds * ratio), what=what, mistakes=mistakes)
+    return "Only steps on which the two forecasts differ move the odds."

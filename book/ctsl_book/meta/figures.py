@@ -1,20 +1,22 @@
 """The meta-agents: the panels of Fig 6, the prior's effect, and the regression of Eq 22."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from scipy import special
 
 from ctsl.paper.studies import READINGS
 from ctsl.plots import style
 from ctsl.plots.results import total_steps
-from ctsl_book.meta import arbitration, sensitivity
-from ctsl_book.meta.arbitration import RULES, SIMULATIONS, Outcomes
+from ctsl.running.results import Results
+from ctsl_book.meta import sensitivity
+from ctsl_book.meta.arbitration import SIMULATIONS, Outcomes
+from ctsl_book.shared.panels import finish
 
 SHORT = ["Ind.", "Joint", "Bayes", "RL"]
 
@@ -53,59 +55,67 @@ def performance(outcomes: Outcomes) -> Figure:
         total_steps(outcomes[key], ax=ax)
         ax.set_xticks(range(len(SHORT)), SHORT, rotation=0, ha="center", size=9)
         ax.set_ylabel(f"{SIMULATIONS[key[0]]}\nTotal steps" if key[1] == READINGS[0] else "")
-    return figure
+    return finish(figure, "B  C")
 
 
 def weights(outcomes: Outcomes) -> Figure:
     """Pr(joint) at the end of each trial, laid out likewise: Figs 6D and 6E."""
-    figure, panels = _grid(height=4.6, sharey=True)
+    figure, panels = _grid(height=4.8, sharey=True)
     for (sim, reading), ax in panels.items():
-        for rule, label in zip(RULES, ("Bayesian", "RL"), strict=True):
-            p = arbitration.p_joint(outcomes[sim, reading], rule)
-            _curve(ax, p, style.look(rule)._replace(label=label))
-        _probability_axes(ax)
-        ax.set_ylabel(f"{SIMULATIONS[sim]}\nPr(joint)" if reading == READINGS[0] else "")
-    ax.legend(frameon=False, loc="lower right")
-    return figure
+        trials = outcomes[sim, reading].trials.dropna(subset="p_joint")
+        _over_trials(ax, trials, markevery=4, **style.agent_lines(trials))
+        ax.set_ylabel(f"{SIMULATIONS[sim]}\nPr(joint)")
+    return finish(figure, "D  E")
 
 
 def priors(trials: pd.DataFrame) -> Figure:
     """What the prior does to Pr(joint), above, and to total steps, below."""
-    figure, axes = style.figure(2, 2, height=5.2)
+    figure, axes = style.figure(2, 2, height=5.6)
+    trials = trials.sort_values("prior").assign(prior=lambda t: t["prior"].map("{:g}".format))
+    looks: dict[str, Any] = {"hue": "prior", "palette": "viridis", "errorbar": style.interval}
     for (top, bottom), (sim, title) in zip(axes.T, SIMULATIONS.items(), strict=True):
         own = trials[trials["task"] == sim]
-        steps = own.pivot_table("steps", "run", "prior", "sum")
-        for i, prior in enumerate(steps.columns):
-            colour = colormaps["viridis"](0.85 * i / (steps.shape[1] - 1))
-            rows = own[own["prior"] == prior]
-            p = rows.pivot_table("p_joint", "run", rows["trial"] + 1)
-            _curve(top, p, style.Look(f"{prior:g}", colour))  # type: ignore[arg-type]
-            bottom.errorbar(i, steps[prior].mean(), _margin(steps)[prior], marker="o", color=colour)
-        _probability_axes(top)
+        _over_trials(top, own, **looks)
+        steps = own.groupby(["prior", "run"], sort=False)["steps"].sum().reset_index()
+        sns.pointplot(steps, x="prior", y="steps", markersize=4, ax=bottom, **looks)
         top.set(title=title, ylabel="Pr(joint)")
-        bottom.set_xticks(range(steps.shape[1]), [f"{p:g}" for p in steps.columns], size=8)
         bottom.set(xlabel="Prior Pr(joint)", ylabel="Mean total steps")
-    figure.legend(
-        *top.get_legend_handles_labels(), title="Prior", loc="outside right upper", frameon=False
-    )
-    return figure
+        bottom.tick_params("x", labelsize=9)
+    return finish(figure, title="Prior Pr(joint)")
+
+
+def tracking(races: Mapping[str, Results]) -> Figure:
+    """Pr(joint) against Eq 22 as printed, with a panel for each task."""
+    figure, axes = style.figure(1, len(races), sharey=True)
+    for ax, (title, results) in zip(axes, races.items(), strict=True):
+        _regression(ax, sensitivity.points(results), "printed", title)
+    return finish(figure)
 
 
 def information(outcomes: Outcomes) -> Figure:
-    """Pr(joint) against Eq 22, computed both ways, with the fitted curves, under ``published``."""
-    figure, axes = style.figure(2, 2, height=4.8, sharey=True)
+    """Pr(joint) against Eq 22, computed both ways, under ``published``."""
+    figure, axes = style.figure(2, 2, height=5.4, sharey=True)
     for row, (sim, name) in zip(axes, SIMULATIONS.items(), strict=True):
         points = sensitivity.points(outcomes[sim, "published"])
         for ax, (measure, title) in zip(row, sensitivity.MEASURES.items(), strict=True):
-            bits, p = points[measure], points["p_joint"]
-            fit, x = sensitivity.regression(bits, p), np.linspace(bits.min(), bits.max())
-            ax.plot(bits, p, ".", color=style.GREY, alpha=0.15)
-            ax.plot(p.groupby(bits).mean(), "D", color=style.INK, mfc="white", markersize=5)
-            ax.plot(x, fit.predict(x), color=style.GREEN, linewidth=2)
-            ax.set_title(f"{title}: slope {fit.slope.value:z.1f}", size=10)
-            ax.set_xlabel("Information (bits)")
+            _regression(ax, points, measure, title)
         row[0].set_ylabel(f"{name}\nPr(joint)")
-    return figure
+    return finish(figure)
+
+
+def _regression(ax: Axes, points: pd.DataFrame, measure: str, title: str) -> None:
+    """The mean at each value of the information, sized by its share of the points, and the fit."""
+    means = points.groupby(measure)["p_joint"].agg(["mean", "size"])
+    area = 15 + 900 * means["size"].to_numpy() / len(points)
+    look: dict[str, Any] = {"color": style.GREEN, "alpha": 0.6, "label": "Mean of the first visits"}
+    sns.scatterplot(means, x=measure, y="mean", s=area, ax=ax, **look)
+    bars: dict[str, Any] = {"err_style": "bars", "errorbar": style.interval, "linestyle": ""}
+    sns.lineplot(points, x=measure, y="p_joint", color=style.GREEN, ax=ax, **bars)
+    fit = sensitivity.regression(points[measure], points["p_joint"])
+    x = np.linspace(means.index.min(), means.index.max())
+    sns.lineplot(x=x, y=fit.predict(x), errorbar=None, color=style.INK, label="Fitted curve", ax=ax)
+    ax.set(xlabel="Information (bits)", ylabel="Pr(joint)", ylim=(-0.06, 1.08), xmargin=0.1)
+    ax.set_title(f"{title}: slope {fit.slope.value:z.1f}", size=10)
 
 
 def _grid(**options: Any) -> tuple[Figure, dict[tuple[str, str], Axes]]:
@@ -116,17 +126,8 @@ def _grid(**options: Any) -> tuple[Figure, dict[tuple[str, str], Axes]]:
     return figure, dict(zip(keys, axes.flat, strict=True))
 
 
-def _margin(runs: pd.DataFrame) -> pd.Series:
-    return runs.sem() * special.stdtrit(len(runs) - 1, 0.975)
-
-
-def _curve(ax: Axes, runs: pd.DataFrame, look: style.Look) -> None:
-    mean, margin = runs.mean(), _margin(runs)
-    band = (mean - margin, mean + margin)
-    style.line(ax, mean.index, mean, band, agent=look, markevery=max(1, len(mean) // 5))
-
-
-def _probability_axes(ax: Axes) -> None:
+def _over_trials(ax: Axes, trials: pd.DataFrame, **looks: Any) -> None:
+    sns.lineplot(trials, x=trials["trial"] + 1, y="p_joint", ax=ax, **looks)
     ax.axhline(0.5, color="0.8", linewidth=0.8, zorder=0)
     ax.set(ylim=(-0.04, 1.04), xlabel="Trial")
     ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))

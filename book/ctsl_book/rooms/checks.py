@@ -2,35 +2,63 @@
 
 from typing import Any
 
-from ctsl.engine.task import Task
-from ctsl.paper import study
-from ctsl.running.simulation import simulate
-from ctsl_book.audit.claims import SIGNIFICANT
-from ctsl_book.audit.comparisons import gap
 from ctsl_book.exercises import close, function, require
-from ctsl_book.rooms import diabolical
 
-__all__ = ["entries", "joint_wins"]
+__all__ = ["checkpoints", "entries", "hybrid", "joint_wins"]
+
+
+def hybrid(answer: Any) -> str:
+    """``answer(doors, mappings)`` is the wrong doors, by room, of an agent with both memories."""
+    cases = [
+        ("AAAAAA", "112233", [2, 0, 0, 0, 0, 0], "That is the joint agent.", [2, 0, 2, 0, 2, 0]),
+        (
+            "AABBCC",
+            "112233",
+            [2, 0, 1, 0, 2, 0],
+            "That is the independent agent.",
+            [2, 0, 1, 1, 2, 2],
+        ),
+        ("CACAB", "11123", [1, 2, 0, 1, 2], "Try the doors oldest first.", [1, 2, 1, 1, 2]),
+    ]
+    for doors, mappings, wrong, advice, mistaken in cases:
+        got, what = function(answer)(doors, mappings), f"For {doors} and {mappings}, your list"
+        close(got, wrong, what=what, mistakes={advice: mistaken})
+    return "It is as good as the independent agent in the paper's rooms, and beats it in AABBCC."
+
+
+def checkpoints(answer: Any) -> str:
+    """``answer(wrong, every)`` is a run's door entries, with a checkpoint every so many rooms."""
+    cases = [([2, 0, 2, 0, 2, 0], 2, 12, 24, 16), ([0, 1, 3, 1, 2], 3, 21, 30, 25)]
+    for wrong, every, total, to_start, sliding in [*cases, ([1, 2, 1], 1, 7, 11, 7)]:
+        mistakes = {
+            "That still goes back to the first room.": to_start,
+            "Checkpoints are fixed rooms, and not a fixed distance behind the agent.": sliding,
+            "Add the final way through, one entry for each room.": total - len(wrong),
+        }
+        got, what = function(answer)(list(wrong), every), f"For {wrong} and {every}, your count"
+        close(got, total, what=what, mistakes=mistakes)
+    return "With checkpoints, no mistake costs more than a few entries, however late it comes."
 
 
 def entries(answer: Any) -> str:
-    """``answer(wrong)`` is a run's door entries, given its wrong doors in each room."""
-    for wrong in ([2, 0, 1, 0], [0, 0, 3], [0, 0]):
-        wasted = sum(room * n for room, n in enumerate(wrong, start=1))
+    """``answer(wrong)`` is a run's door entries, as release 0.1's notebook asks."""
+    for wrong, total in [([2, 0, 1, 0], 9), ([0, 0, 3], 12), ([0, 0], 2)]:
         mistakes = {
-            "Add the final way through, one entry for each room.": wasted,
+            "Add the final way through, one entry for each room.": total - len(wrong),
             "A wrong door also wastes the entries that led to its room.": len(wrong) + sum(wrong),
-            "The wrong door is an entry too: in the first room it costs 1, not 0.": (
-                len(wrong) + wasted - sum(wrong)
-            ),
+            "The wrong door is an entry too: in the first room it costs 1.": total - sum(wrong),
         }
         got = function(answer)(list(wrong))
-        close(got, len(wrong) + wasted, what=f"For {wrong}, your count", mistakes=mistakes)
+        close(got, total, what=f"For {wrong}, your count", mistakes=mistakes)
     return "A mistake costs as much as the progress that it undoes."
 
 
 def joint_wins(answer: Any) -> str:
     """``answer`` is a task of rooms with only two paying doors, in which joint wins."""
+    from ctsl import Task, paper, simulate
+    from ctsl_book.audit.comparisons import gap
+    from ctsl_book.rooms import diabolical
+
     require(
         isinstance(answer, Task) and answer.schedule == "rooms",
         "Pass the task that diabolical.build returns.",
@@ -38,13 +66,13 @@ def joint_wins(answer: Any) -> str:
     require(len(answer.contexts) <= 9 and max(answer.size) <= 6, "Use at most nine 6 × 6 rooms.")
     doors = len({room.goal for room in answer.contexts})
     require(doors == 2, f"Exactly two different doors should lead on. Your rooms use {doors}.")
-    agents = {name: study("rooms").agents[name] for name in ("independent", "joint")}
+    agents = {name: paper.study("rooms").agents[name] for name in ("independent", "joint")}
     runs = simulate(answer, agents, runs=40, seed=0, max_steps=3000, record_steps=False).runs
     table = diabolical.costs(runs, "trials")
     found = "Joint takes {joint:.0f} door entries and independent {independent:.0f}."
     found, saving = found.format(**table.mean()), gap(table, "joint", "independent")
     require(
-        saving.value > 0 and saving.p < SIGNIFICANT,
+        saving.interval[0] > 0,
         f"{found} That is no clear win. Does a room's mapping tell which door leads on?",
     )
     return found

@@ -17,6 +17,7 @@ from ctsl.paper.studies import M0, M1, M4, rooms_task
 from ctsl.running.results import Results
 from ctsl_book.audit.claims import SIGNIFICANT
 from ctsl_book.rooms import growth
+from ctsl_book.shared import contrasts
 
 COSTS = {"trials": "door entries", "steps": "key presses"}
 MAPPINGS = {"1": M0, "2": M1, "3": M4}
@@ -38,8 +39,7 @@ def build(doors: str, mappings: str = "112233", *, size: int = 6) -> Task:
 
 def costs(runs: pd.DataFrame, cost: str) -> pd.DataFrame:
     """One cost from a table of runs, with a row per run and a column per agent."""
-    checks.choice("cost", cost, COSTS)
-    return runs.pivot(index="run", columns="agent", values=cost)[runs["agent"].unique()]
+    return contrasts.by_run(runs, [], cost=checks.choice("cost", cost, COSTS))
 
 
 def ratio(table: pd.DataFrame, agent: str, other: str) -> stats.Estimate:
@@ -133,7 +133,7 @@ class Growth:
 
     def rise(self, cost: str) -> str:
         """Each agent's mean cost in the smallest and the largest task, as a sentence."""
-        points = self.runs.groupby(["agent", "task"], sort=False)
+        points = self.runs.groupby(["agent", "task"])
         floor = points["finished"].all().map({True: "", False: "more than "})
         means = floor + points[cost].mean().map("{:,.0f}".format)
         parts = [

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from ctsl.analysis import stats
 from ctsl.engine.task import Task
 from ctsl.plots import style
 from ctsl.plots.results import draw_curves
@@ -19,6 +19,7 @@ from ctsl.running.results import Results
 from ctsl_book.rooms import diabolical
 from ctsl_book.rooms.diabolical import COSTS, Growth
 from ctsl_book.rooms.growth import LAWS
+from ctsl_book.shared.panels import finish
 
 ONWARD, BACK = "#A6E3CF", "#F6C9A8"
 PITCH = 1.3  # from one room to the next, in room widths
@@ -31,7 +32,7 @@ def schematic(task: Task) -> Figure:
     for i, room in enumerate(task.contexts):
         _draw_room(ax, task, i)
         name = f"Room {i + 1}\nmapping {mappings.index(room.mapping) + 1}"
-        ax.text(PITCH * i + 0.5, 0.5, name, ha="center", va="center", size=8)
+        ax.text(PITCH * i + 0.5, 0.5, name, ha="center", va="center", size=9)
     end = PITCH * len(task.contexts)
     rail = [end - PITCH + 0.89, -0.25, -0.25, end - PITCH + 0.11], [-0.25, -0.25, 1.25, 1.25]
     ax.plot(*rail, color=style.VERMILION, linewidth=1.2)
@@ -51,22 +52,16 @@ def distributions(runs: pd.DataFrame) -> Figure:
     """Both costs: histograms on the left, and means and medians on the right (Fig 4B)."""
     figure, axes = style.figure(2, 2, height=5, width_ratios=[3, 2])
     for (left, right), (cost, name) in zip(axes, COSTS.items(), strict=True):
-        table = diabolical.costs(runs, cost)
-        top = table.to_numpy().max()
-        width = np.ceil(top / 40)
-        for agent in table:
-            look = style.look(str(agent))
-            drawn = {"bins": np.arange(0.5, top + width, width), "color": look.color}
-            left.hist(table[agent], alpha=0.25, **drawn)
-            left.hist(table[agent], histtype="step", ls=look.linestyle, label=look.label, **drawn)
+        width = np.ceil(runs[cost].max() / 40)  # whole, so that each bar covers as many values
+        bins = np.arange(0.5, runs[cost].max() + width, width)
+        sns.histplot(runs, x=cost, bins=bins, element="step", ax=left, **style.agent_colors(runs))
         left.set(xlabel=f"{name.capitalize()} in a run", ylabel="Runs")
-        _bars(right, table)
-        beside = np.arange(table.shape[1]) + 0.22
-        right.plot(beside, table.median(), "D", color=style.INK, mfc="white", label="Median")
-        right.set_ylabel(f"Mean {name}")
-    for ax in axes[0]:
-        ax.legend(frameon=False)
-    return figure
+        _bars(right, runs, "agent", cost)
+        medians = runs.groupby("agent", sort=False)[cost].median()
+        beside = np.arange(len(medians)) + 0.22
+        right.plot(beside, medians, "D", color=style.INK, mfc="white", label="Median")
+        right.legend()
+    return finish(figure, "B")
 
 
 def mistakes(results: Results) -> Figure:
@@ -75,44 +70,53 @@ def mistakes(results: Results) -> Figure:
     wrong, back = diabolical.wrong_doors(results), diabolical.way_back(results)
     draw_curves(results, wrong, left, xlabel="Room", ylabel="Wrong doors in a run")
     draw_curves(results, back, right, xlabel="Room", ylabel="Key presses to get back")
-    if legend := left.get_legend():
-        legend.remove()
-    return figure
+    return finish(figure)
 
 
-def growth(sweep: Growth, xlabel: str) -> Figure:
+def growth(sweep: Growth, xlabel: str, letter: str = "") -> Figure:
     """Both costs (columns) with both laws (rows), each on axes that make it straight (4C, 4D)."""
-    figure, axes = style.figure(2, 2, height=5.4, sharex=True)
+    figure, axes = style.figure(2, 2, height=5.6, sharex=True)
+    looks = style.agent_lines(sweep.runs) | {"err_style": "bars", "dashes": False, "linestyle": ""}
     for row, law in zip(axes, LAWS, strict=True):
         for ax, (cost, name) in zip(row, COSTS.items(), strict=True):
-            for agent, own in sweep.runs.groupby("agent", sort=False):
-                look, fit = style.look(str(agent)), sweep.fits[cost, str(agent), law]
+            sns.lineplot(sweep.runs, x="task", y=cost, ax=ax, **looks)
+            for agent in sweep.runs["agent"].unique():
+                look, fit = style.look(agent), sweep.fits[cost, agent, law]
                 ax.plot(fit.span, fit.mean(fit.span), color=look.color, linestyle=look.linestyle)
-                _points(ax, own, cost, look)
+            ring_unfinished(ax, sweep.runs, "task", cost)
             ax.set_title(f"{law.capitalize()} law", size=10)
-            ax.set_ylabel(name.capitalize())
+            ax.locator_params("x", integer=True)
+            ax.set(xlabel=xlabel, ylabel=name.capitalize())
     for linear, logarithmic in axes.T:
         linear.set_ylim(0, None)
-        logarithmic.set(yscale="log", xlabel=xlabel)
-        logarithmic.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        logarithmic.yaxis.set_major_formatter(StrMethodFormatter("{x:.0f}"))
-        logarithmic.yaxis.set_minor_formatter(NullFormatter())
-    axes[0, 0].legend(frameon=False, loc="upper left")
-    return figure
+        log_scale(logarithmic)
+    return finish(figure, letter)
+
+
+def ring_unfinished(ax: Axes, runs: pd.DataFrame, x: str, cost: str) -> None:
+    """Ring each mean that includes runs which met the step limit."""
+    points = runs.groupby(["agent", x]).agg({cost: "mean", "finished": "all"}).reset_index()
+    if len(short := points[~points["finished"]]):
+        ring: dict[str, Any] = {"s": 130, "facecolors": "none", "edgecolors": style.INK}
+        ax.scatter(short[x], short[cost], label="Some runs were stopped", zorder=3, **ring)
+        ax.legend()
+
+
+def log_scale(ax: Axes) -> None:
+    """Make the vertical scale logarithmic, with plain numbers on it."""
+    ax.set_yscale("log")
+    ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    ax.yaxis.set_major_formatter(StrMethodFormatter("{x:.0f}"))
+    ax.yaxis.set_minor_formatter(NullFormatter())
 
 
 def other_rooms(tables: Mapping[str, pd.DataFrame]) -> Figure:
-    """Mean costs (rows) in several sets of rooms (columns), given a table of runs for each."""
-    figure, axes = style.figure(2, len(tables), height=4.4, sharey="row", sharex=True)
-    for row, (cost, name) in zip(axes, COSTS.items(), strict=True):
-        for ax, runs in zip(row, tables.values(), strict=True):
-            _bars(ax, diabolical.costs(runs, cost))
-            for label in ax.get_xticklabels():
-                label.set(rotation=35, ha="right", rotation_mode="anchor")
-        row[0].set_ylabel(f"Mean {name}")
-    for ax, title in zip(axes[0], tables, strict=True):
-        ax.set_title(title, size=10)
-    return figure
+    """Both mean costs in several sets of rooms, given a table of runs for each."""
+    figure, axes = style.figure(2, height=4.8, sharex=True)
+    runs = pd.concat([own.assign(task=name) for name, own in tables.items()], ignore_index=True)
+    for ax, cost in zip(axes, COSTS, strict=True):
+        _bars(ax, runs, "task", cost)
+    return finish(figure)
 
 
 def _draw_room(ax: Axes, task: Task, i: int) -> None:
@@ -124,7 +128,7 @@ def _draw_room(ax: Axes, task: Task, i: int) -> None:
         onward = label == task.contexts[i].goal
         colour = START if label == "S" else ONWARD if onward else BACK
         ax.add_patch(Rectangle((x, y), side, side, fc=colour, ec=style.GREY))
-        ax.text(x + side / 2, y + side / 2 - 0.01, label, ha="center", va="center", size=8)
+        ax.text(x + side / 2, y + side / 2 - 0.01, label, ha="center", va="center", size=9)
         if onward:
             to = (left + PITCH, 0.9 if i + 1 == len(task.contexts) else side / 2)
             _arrow(ax, (x + side, y + side / 2), to, style.GREEN)
@@ -138,25 +142,7 @@ def _arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float], colou
     ax.annotate("", end, start, arrowprops=look)
 
 
-def _margin(sample: pd.Series) -> float:
-    mean = stats.mean(sample)
-    return mean.interval[1] - mean.value
-
-
-def _bars(ax: Axes, table: pd.DataFrame) -> None:
-    looks = [style.look(agent) for agent in table.columns]
-    labels, colours = [look.label for look in looks], [look.color for look in looks]
-    ax.bar(labels, table.mean(), yerr=table.apply(_margin), color=colours, alpha=0.7, capsize=3)
-    ax.tick_params("x", labelsize=9)
-
-
-def _points(ax: Axes, runs: pd.DataFrame, cost: str, look: style.Look) -> None:
-    """Means with intervals. One that includes unfinished runs is hollow, and says how many."""
-    points = runs.assign(stopped=~runs["finished"]).groupby("task")
-    mean, stopped = points[cost].mean(), points["stopped"].sum()
-    drawn: dict[str, Any] = {"color": look.color, "marker": look.marker, "ms": 5, "ls": ""}
-    ax.errorbar(mean.index, mean, points[cost].agg(_margin), label=look.label, lw=1, **drawn)
-    short = mean[stopped > 0]
-    ax.plot(short.index, short, mfc="white", zorder=3, **drawn)
-    for x, y, n in zip(short.index, short, stopped[stopped > 0], strict=True):
-        ax.annotate(str(n), (x, y), (5, -8), textcoords="offset points", size=8, color=style.INK)
+def _bars(ax: Axes, runs: pd.DataFrame, x: str, cost: str) -> None:
+    looks = style.agent_colors(runs) | {"errorbar": style.interval, "saturation": 1}
+    sns.barplot(runs, x=x, y=cost, ax=ax, **looks)
+    ax.set(xlabel=None, ylabel=f"Mean {COSTS[cost]}")

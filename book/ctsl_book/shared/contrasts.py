@@ -49,9 +49,11 @@ def one_at_a_time(
     return pd.concat(parts, ignore_index=True)
 
 
-def by_run(table: pd.DataFrame, by: Sequence[str], across: str = "agent") -> pd.DataFrame:
-    """Steps, with a row for each condition and run, and a column for each value of ``across``."""
-    return wide(table.groupby([*by, "run", across], sort=False)["steps"].mean())
+def by_run(
+    table: pd.DataFrame, by: Sequence[str], across: str = "agent", *, cost: str = "steps"
+) -> pd.DataFrame:
+    """A cost, with a row for each condition and run, and a column for each value of ``across``."""
+    return wide(table.groupby([*by, "run", across], sort=False)[cost].mean())
 
 
 def wide(found: pd.Series) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ctsl_book.exercises import close, function
+from ctsl_book.exercises import close, function, unaided
 
 __all__ = ["dead_keys", "first_visit", "paired_t", "pairs"]
 
@@ -24,7 +24,7 @@ def dead_keys(answer: Any) -> str:
             ),
             "A press that did nothing counts among the key's presses.": blind / blind.sum(),
         }
-        got = function(answer)(table.copy(), wanted.copy())
+        got = unaided(answer)(table.copy(), wanted.copy())
         what = f"{when}, your answer"
         close(got, weights / weights.sum(), what=what, tolerance=1e-5, mistakes=mistakes)
     return "One wasted press now makes a key 26 times less likely than one never tried."
@@ -45,7 +45,7 @@ def paired_t(answer: Any) -> str:
             "Divide by the standard error: the SD over the root of n.": t / np.sqrt(n),
             "The sign says who is ahead. Subtract b from a, and keep it.": -t,
         }
-        got, what = function(answer)(a, b), f"For {n} pairs of runs, your t"
+        got, what = unaided(answer)(a, b), f"For {n} pairs of runs, your t"
         close(got, t, what=what, tolerance=1e-3, mistakes=mistakes)
     return "Pairing cancels the luck that the two agents share."
 
