@@ -23,9 +23,9 @@ def exercises(name):
 
 
 def solutions(name):
-    """What a reader would paste into each live exercise: its first cell of solution code."""
-    return [
-        next(part.source for part in parts if role(part) == "solution")
-        for parts in exercises(name)
-        if any(map(is_live, parts))
-    ]
+    """What a reader would have in each live exercise's cell, once it is solved."""
+    found = []
+    for starter, solution, *_ in (parts for parts in exercises(name) if is_live(parts[0])):
+        open_ended = "check(" not in starter.source  # then the solution may build on the starter
+        found.append(f"{starter.source}\n{solution.source}" if open_ended else solution.source)
+    return found

@@ -1,17 +1,34 @@
 """Every live cell of every chapter, in the browser. All the pages share one Python."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from book._tools.live import is_live
-from tests.browser.live import cells, require_python, run
+from tests.browser.live import cells, require_python
 from tests.live import BOOK, CHAPTERS, WITH_LIVE_CELLS, solutions
 
 NUMBER = r"(-?\d+\.?\d*(?:e[-+]?\d+)?)"
 # A page in a frame gets the worker of the page around it, which outlives it.
 SHARE = """if (parent !== self) self.Worker = function (...given) {
     return parent.python ??= new parent.Worker(...given);
+}"""
+# One call for each run, in a page that is never drawn, is several times cheaper than real clicks.
+RUN = """async (cell, source) => {
+    const texts = (selector) => [...cell.querySelectorAll(selector)].map((it) => it.textContent);
+    const [area, output] = ["textarea", ".live-output"].map((it) => cell.querySelector(it));
+    area.value = source ?? area.value;
+    cell.querySelector(".live-controls button").click();
+    await new Promise((done, fail) => {
+        new MutationObserver(done).observe(output, {attributeFilter: ["aria-busy"]});
+        setTimeout(fail, 300_000, "The cell did not finish.");
+    });
+    return {
+        status: texts("[role=status]")[0], errors: texts(".live-error"),
+        answer: cell.matches(".tag_answer"), checks: texts(".live-check"), charts: texts(".chart"),
+        printed: texts(".live-output pre"), built: texts(".cell_output pre"),
+    };
 }"""
 # Put before a solution, this hands the check an answer of the right form with other numbers.
 SPOIL = """
@@ -41,13 +58,13 @@ def check(name, answer):
 def warm(browser, origin, site):
     """A function that opens a page whose Python is already running, with no edits kept."""
     require_python(site)
-    tab = browser.new_page(base_url=origin, reduced_motion="reduce")
+    tab = browser.new_page(base_url=origin)
     faults = []
     tab.on("pageerror", lambda error: faults.append(error))
     tab.add_init_script(SHARE)
-    tab.route("**/mathjax/**", lambda route: route.abort())
+    tab.route(re.compile("mathjax|search|fontawesome|[.](css|png)"), lambda route: route.abort())
     tab.goto("versions.txt")
-    tab.evaluate("document.body.innerHTML = '<iframe width=1200 height=650></iframe>'")
+    tab.evaluate("document.body.innerHTML = '<iframe hidden></iframe>'")
 
     def go(page):
         tab.evaluate("localStorage.clear()")
@@ -65,30 +82,29 @@ def read(texts):
     return ["".join(word.split()) for word in parts[::2]], [float(part) for part in parts[1::2]]
 
 
-def attempt(cell, source=None):
-    """Run a cell, which must not raise an error, and return the verdicts of its checks."""
-    shown = run(cell, source)
-    assert shown.locator(".live-error").all_text_contents() == []
-    assert "could not load" not in cell.text_content()
-    return shown.locator(".live-check").all_text_contents()
+def run(cell, source=None):
+    """Run a cell, which must not raise an error."""
+    shown = SimpleNamespace(**cell.evaluate(RUN, source))
+    assert shown.errors == []
+    assert shown.status.startswith(("Done", "Live cells below"))
+    return shown
 
 
 @pytest.mark.parametrize("name", WITH_LIVE_CELLS)
 def test_live_cells_show_what_the_build_did_and_tell_right_from_wrong(warm, name):
     page = warm(BOOK.chapters[name].with_suffix(".html").as_posix())
-    page.evaluate("document.querySelectorAll('details.hide').forEach((it) => it.open = true)")
     assert cells(page, ".tag_live").count() == sum(map(is_live, CHAPTERS[name]))
     remaining = solutions(name)
-    for cell in cells(page).all():
-        verdicts = attempt(cell)
-        if "tag_answer" in cell.get_attribute("class"):
+    for cell in cells(page).element_handles():
+        shown = run(cell)
+        if shown.answer:
             solution = remaining.pop(0)
-            assert not any(verdict.startswith("✓") for verdict in verdicts)
-            if verdicts:  # or else the exercise is open-ended
-                assert attempt(cell, SPOIL + solution)[-1].startswith("✗")
-            given = attempt(cell, solution)
-            assert [verdict[0] for verdict in given] == ["✓"] * len(verdicts), given
-        elif built := cell.locator(".cell_output pre").all_text_contents():
-            words, numbers = read(cell.locator(".live-output pre").all_text_contents())
-            assert (words, pytest.approx(numbers, abs=1e-9)) == read(built)
+            assert not any(check.startswith("✓") for check in shown.checks)
+            if shown.checks:  # or else the exercise is open-ended
+                assert run(cell, SPOIL + solution).checks[-1].startswith("✗")
+            checks = run(cell, solution).checks
+            assert [check[0] for check in checks] == ["✓"] * len(shown.checks), checks
+        elif not shown.charts:  # a race waits for an answer, which the build did not have
+            words, numbers = read(shown.printed)
+            assert (words, pytest.approx(numbers, abs=1e-9)) == read(shown.built)
     assert remaining == []
