@@ -56,10 +56,11 @@ def cluster_counts(draws: Mapping[float, Ints]) -> Figure:
     """Clusters against contexts, from partitions of shape (draws, contexts) for each alpha."""
     figure, ax = style.figure()
     counts = {
-        f"α = {alpha:g}": pd.DataFrame(np.maximum.accumulate(partitions, axis=1) + 1).stack()
+        f"α = {alpha:g}": pd.DataFrame(np.maximum.accumulate(partitions, axis=1) + 1)
         for alpha, partitions in draws.items()
     }
-    tidy = pd.concat(counts, names=["alpha", "draw", "context"]).reset_index(name="clusters")
+    wide = pd.concat(counts, names=["alpha", "draw"])
+    tidy = wide.melt(var_name="context", value_name="clusters", ignore_index=False).reset_index()
     lines: dict[str, Any] = {"hue": "alpha", "style": "alpha", "errorbar": ("pi", 80)}
     colours = [style.GREEN, style.INK, style.PURPLE]
     sns.lineplot(tidy, x=tidy.context + 1, y="clusters", palette=colours, ax=ax, **lines)

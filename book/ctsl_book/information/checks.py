@@ -74,7 +74,7 @@ def from_counts(answer: Any) -> str:
 
 def borrowing(answer: Any) -> str:
     """``answer(goals, mappings, alpha, kinds)`` is each loss of a joint predictor that borrows."""
-    mistakes = {
+    mistakes: dict[str, Any] = {
         "That is the joint predictor as it was.": -np.log2([1 / 4, 1 / 4, 1 / 8, 1 / 8]),
         "That is the independent predictor.": -np.log2([1 / 4, 5 / 8, 1 / 12, 5 / 16]),
         "Return the losses, not the probabilities.": [1 / 4, 5 / 8, 1 / 24, 5 / 32],
@@ -83,7 +83,8 @@ def borrowing(answer: Any) -> str:
         ("AABB", "1212", 1.0, 4, [1 / 4, 5 / 8, 1 / 24, 5 / 32]),
         ("ABAAB", "12112", 2.0, 2, [1 / 2, 1 / 3, 2 / 3, 4 / 5, 5 / 9]),
     ]
-    for *given, chances in cases:
-        what = "For {} and {} with alpha = {:g} and kinds = {}, your result".format(*given)
-        close(unaided(answer)(*given), -np.log2(chances), what=what, mistakes=mistakes)
+    for goals, mappings, alpha, kinds, chances in cases:
+        what = f"For {goals} and {mappings} with alpha = {alpha:g} and kinds = {kinds}, your result"
+        got = unaided(answer)(goals, mappings, alpha, kinds)
+        close(got, -np.log2(chances), what=what, mistakes=mistakes)
     return "Now compare its mean loss with the other two predictors', at m = 0 and at m = n."

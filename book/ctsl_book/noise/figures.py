@@ -26,7 +26,9 @@ def curves(panels: Mapping[str, pd.DataFrame], *, xlabel: str = "Noise, σ") -> 
     for ax, (title, gaps) in zip(axes, panels.items(), strict=True):
         at = crossovers(gaps).map("crosses at {:.2f}".format, na_action="ignore")
         notes = at.astype(object).fillna("never crosses")
-        named = gaps.set_axis([f"{LOOKS[name].label}: {notes[name]}" for name in gaps], axis=1)
+        named = gaps[[*LOOKS]].set_axis(
+            [f"{LOOKS[name].label}: {notes[name]}" for name in LOOKS], axis=1
+        )
         sns.lineplot(named, palette=colours, markers=len(gaps) <= 50, errorbar=None, ax=ax)
         ax.set(title=title, xlabel=xlabel, xlim=(0, 1.02))
     limits = axes[0].get_ylim()

@@ -10,7 +10,7 @@ __all__ = ["key_chances", "move_chances", "printed_rule"]
 
 ODDS = np.array([1, 4, 9, 16])
 #: Q, beta and the chances. Only a shift by the largest Q keeps all of these in range.
-EXTREMES = [
+EXTREMES: list[tuple[list[float], float, list[float]]] = [
     ([0.0, 1.0, 20.0, 40.0], 100.0, [0, 0, 0, 1]),
     ([-40.0, -40.0, -41.0, -60.0], 100.0, [0.5, 0.5, 0, 0]),
     ([20.0, 20 + np.log(3) / 1000, 0.0], 1000.0, [0.25, 0.75, 0]),
