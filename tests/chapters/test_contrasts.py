@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from ctsl import Agent, Context, MetaAgent, Task, simulate
+from ctsl import Agent, Context, MetaAgent, Task, simulate, sweep
 from ctsl_book.differences import tables as differences
 from ctsl_book.robustness import rankings as robustness
 from ctsl_book.shared import contrasts
@@ -60,9 +60,19 @@ def test_rankings_tell_gaps_from_doubts_and_from_equals():
 def test_the_flip_is_judged_on_the_tasks_in_their_order():
     found = robustness.outcomes(TABLE, "alpha").to_dict()
     assert found == {1.0: "holds", 0.5: "holds", 2.0: "unclear", 0.1: "reversed"}
-    assert "holds for α = 1, 0.5; it is unclear for α = 2" in robustness.flip(TABLE, "alpha", "α")
-    assert list(robustness.ranks(TABLE, "alpha", "α").index) == ["1, 0.5", "2", "0.1"]
-    assert list(robustness.overview({"α": pd.Series(found)}).loc["α"]) == ["1, 0.5", "2", "0.1"]
+    assert "holds for α = 1 and 0.5; it is unclear for α = 2" in robustness.flip(
+        TABLE, "alpha", "α"
+    )
+    assert list(robustness.ranks(TABLE, "alpha", "α").index) == ["1 and 0.5", "2", "0.1"]
+    assert list(robustness.overview({"α": pd.Series(found)}).loc["α"]) == ["1 and 0.5", "2", "0.1"]
+
+
+def test_a_sweep_is_completed_with_the_runs_that_it_would_have_repeated():
+    agents = {name: Agent(name) for name in ("flat", "joint")}
+    whole = sweep(SMALL, agents, {"alpha": [0.1, 1.0, 5.0]}, runs=4)
+    part = sweep(SMALL, agents["joint"], {"alpha": [5.0, 0.1]}, runs=4)
+    found = robustness.completed(part, sweep(SMALL, agents, runs=4), "alpha", 1.0)
+    assert found.equals(whole.sort_values(["alpha", "agent", "run"], ignore_index=True))
 
 
 def test_sentences_follow_the_numbers():

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from ctsl import Context, Task
@@ -17,6 +18,8 @@ def regret(means, of=FIXED):
 
 
 def test_the_solutions_pass():
+    assert check("map.hedged", lambda a, b: 1 - np.logaddexp2(-a, -b)).status == "passed"
+    assert check("map.halfway", list(zip("ABBCCA", "112233", strict=True))).status == "passed"
     assert check("map.halfway", task("011220")).status == "passed"
     assert check("map.worst_regret", lambda means: regret(means).max()).status == "passed"
 
@@ -25,10 +28,15 @@ def test_the_solutions_pass():
     ("name", "answer", "advice"),
     [
         ("halfway", task("001122"), "settles the goal"),
-        ("halfway", task("001212"), "too high"),
+        ("halfway", task("001212"), "settles the goal"),
         ("halfway", task("010101"), "three goals twice each"),
         ("halfway", task("012", "012"), "should have 6"),
-        ("halfway", list(task("011220").contexts), "wrap your list"),
+        ("halfway", list(task("011220").contexts), "list of (goal, mapping)"),
+        ("hedged", lambda a, b: (a + b) / 2, "not the losses"),
+        ("hedged", lambda a, b: min(a, b), "hindsight"),
+        ("hedged", lambda a, b: min(a, b) + 1, "yours is 4."),
+        ("hedged", lambda a, b: -np.logaddexp2(-a, -b), "one half"),
+        ("hedged", lambda a, b: -np.log2((2**-a + 2**-b) / 2), "too small for a float"),
         ("worst_regret", lambda means: regret(means).mean(), "mean regret"),
         ("worst_regret", lambda means: regret(means).max(axis=1), "for each agent"),
         ("worst_regret", lambda means: regret(means, list(means)).max(), "better fixed agent"),

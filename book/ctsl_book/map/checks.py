@@ -4,45 +4,56 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ctsl.engine.task import Task
-from ctsl_book.exercises import close, function, require
+from ctsl_book.exercises import close, function, require, unaided
 
-__all__ = ["halfway", "worst_regret"]
+__all__ = ["halfway", "hedged", "worst_regret"]
 
 
 def halfway(answer: Any) -> str:
-    """A task of six contexts in which each of three mappings rules out one of three goals."""
-    require(isinstance(answer, Task), "Pass a Task: wrap your list of contexts in Task(...).")
-    contexts = answer.contexts
-    require(len(contexts) == 6, f"The task has {len(contexts)} contexts, and should have 6.")
-    for part in ("goal", "mapping"):
-        uses = sorted(Counter(getattr(context, part) for context in contexts).values())
+    """Six (goal, mapping)s, or a Task, in which each mapping rules out one of three goals."""
+    if hasattr(answer, "contexts"):
+        answer = [(context.goal, context.mapping) for context in answer.contexts]
+    is_list = isinstance(answer, list | tuple) and all(isinstance(p, list | tuple) for p in answer)
+    require(is_list, "Pass a list of (goal, mapping) pairs.")
+    require(len(answer) == 6, f"The task has {len(answer)} contexts, and should have 6.")
+    for place, part in enumerate(("goal", "mapping")):
+        uses = sorted(Counter(pair[place] for pair in answer).values())
         require(uses == [2, 2, 2], f"Use three {part}s twice each. Yours are used {uses} times.")
-    close(
-        answer.mutual_information,
-        np.log2(3) - 1,
-        what="The mutual information",
-        mistakes={"Each mapping settles the goal. It should leave two open.": np.log2(3)},
-    )
+    for (_, mapping), uses_of_pair in Counter(map(tuple, answer)).items():
+        require(uses_of_pair == 1, f"Mapping {mapping} settles the goal. It should leave two open.")
     return "Three goals are log2(3) = 1.58 bits, and the mapping leaves 1 bit of that open."
 
 
+def hedged(answer: Any) -> str:
+    """``answer(joint, independent)`` is the loss in bits of an even mixture of two predictors."""
+    for joint, independent, loss in [(3, 5, 6 - np.log2(5)), (9, 2, 10 - np.log2(129)), (4, 4, 4)]:
+        mistakes = {
+            "Average the probabilities, and not the losses.": (joint + independent) / 2,
+            "That is the better predictor's loss, which only hindsight gets.": min(
+                joint, independent
+            ),
+            "Each predictor has a prior of one half.": loss - 1,
+        }
+        got = unaided(answer)(float(joint), float(independent))
+        close(got, loss, what=f"For losses of {joint} and {independent}, yours", mistakes=mistakes)
+    with np.errstate(all="ignore"):
+        got = unaided(answer)(2000.0, 1500.0)
+    mistakes = {"2 ** -1500 is too small for a float. Factor out the better loss.": np.inf}
+    close(got, 1501, what="For losses of 2,000 and 1,500, yours", mistakes=mistakes)
+    return "However long the task, hedging costs at most one bit in all."
+
+
 def worst_regret(answer: Any) -> str:
-    """``answer(means)`` is each agent's largest regret, from mean steps by task and agent."""
-    means = pd.DataFrame(
-        {"independent": [200.0, 420, 90], "joint": [260.0, 370, 100], "meta": [210.0, 366, 104]}
-    )
-    regret = means.sub(means[["independent", "joint"]].min(axis=1), axis=0)
+    """``answer(means)`` is each agent's largest regret, as release 0.1's notebook asks."""
+    import pandas as pd
+
+    means = {"independent": [200.0, 420, 90], "joint": [260.0, 370, 100], "meta": [210.0, 366, 104]}
     mistakes = {
-        "That is the mean regret. Take the largest.": regret.mean(),
-        "That is one number for each task. Take the largest for each agent.": regret.max(axis=1),
-        "Compare agents within each task, and not an agent with itself.": means.max() - means.min(),
-        "Measure from the better fixed agent, even where meta beats it.": (
-            means.sub(means.min(axis=1), axis=0).max()
-        ),
+        "That is the mean regret. Take the largest.": [50 / 3, 70 / 3, 20 / 3],
+        "That is one number for each task. Take the largest for each agent.": [60, 50, 14],
+        "Measure from the better fixed agent, even where meta beats it.": [54, 60, 14],
     }
-    what = "For three small tasks, your result"
-    close(function(answer)(means.copy()), regret.max(), what=what, mistakes=mistakes)
+    got = function(answer)(pd.DataFrame(means))
+    close(got, [50, 60, 14], what="For three small tasks, your result", mistakes=mistakes)
     return "The agent with the smallest of these is the minimax choice."

@@ -12,6 +12,7 @@ from ctsl.analysis import stats
 from ctsl.analysis.prediction import sequence_loss
 from ctsl.engine.task import Task
 from ctsl_book.shared import contrasts
+from ctsl_book.shared.words import listed
 
 FIXED = ["independent", "joint"]
 
@@ -64,4 +65,4 @@ def frontier(found: pd.DataFrame) -> str:
         wins = row[row == "joint"].index.get_level_values("bits")
         least = f"{wins.min():.2f} bits" if len(wins) else "out of reach"
         parts.append(f"{least} with {contexts} contexts")
-    return f"The least information at which joint clearly wins here is {', '.join(parts)}."
+    return f"The least information at which joint clearly wins here is {listed(parts)}."

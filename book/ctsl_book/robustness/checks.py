@@ -3,37 +3,16 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import special
 
-from ctsl_book.exercises import close, function
+from ctsl_book.exercises import close, function, unaided
 
-__all__ = ["lead", "marginal"]
-
-
-def lead(answer: Any) -> str:
-    """``answer(table)`` is joint's mean advantage over independent at each beta of a sweep."""
-    index = pd.MultiIndex.from_product(
-        [["flat", "independent", "joint"], [1.0, 5.0], range(3)], names=["agent", "beta", "run"]
-    )
-    steps = [90, 80, 70, 50, 60, 55, 70, 75, 95, 40, 30, 35, 60, 62, 64, 45, 44, 58]
-    table = pd.DataFrame({"steps": steps}, index).reset_index()
-    means = table.pivot_table("steps", "beta", "agent")
-    right = means["independent"] - means["joint"]
-    mistakes = {
-        "Fewer steps are better, so subtract joint's from independent's.": -right,
-        "That pools the values of beta. Give one number for each.": right.mean(),
-        "That is the total over the runs. Take the mean.": 3 * right,
-        "That is joint's lead over the flat agent.": means["flat"] - means["joint"],
-    }
-    close(function(answer)(table), right, what="For a small sweep, your lead", mistakes=mistakes)
-    return "Where this changes sign, the ranking changes."
+__all__ = ["beta_needed", "lead", "marginal"]
 
 
 def marginal(answer: Any) -> str:
     """``answer(paid, unpaid)`` is a cell's marginal likelihood under a uniform prior."""
-    for paid, unpaid in [(2, 3), (0, 4), (1, 1)]:
-        right, visits = special.beta(paid + 1, unpaid + 1), paid + unpaid
+    for paid, unpaid, right in [(2, 3, 1 / 60), (0, 4, 1 / 5), (1, 1, 1 / 6), (5, 6, 1 / 5544)]:
+        visits = paid + unpaid
         mistakes = {
             "That is the plug-in likelihood. Average over R instead.": (
                 (paid / visits) ** paid * (unpaid / visits) ** unpaid
@@ -43,6 +22,40 @@ def marginal(answer: Any) -> str:
             ),
             "Give the probability, and not its logarithm.": np.log(right),
         }
-        got, what = function(answer)(paid, unpaid), f"marginal({paid}, {unpaid})"
-        close(got, right, what=what, tolerance=1e-3, mistakes=mistakes)
+        got, what = unaided(answer)(paid, unpaid), f"marginal({paid}, {unpaid})"
+        close(got, right, what=what, tolerance=right / 100, mistakes=mistakes)
     return "Unlike the plug-in likelihood, this rewards sharing."
+
+
+def beta_needed(answer: Any) -> str:
+    """``answer(gamma, distance, p)`` is the beta at which the softmax heads for the goal with p."""
+    for gamma, distance, p, gap in [(0.5, 3, 0.9, 0.375), (0.25, 5, 0.75, 5 / 1024)]:
+        beta = np.log(p / (1 - p)) / gap
+        mistakes = {
+            "The softmax uses e, so take natural logarithms.": beta / np.log(2),
+            "Use the difference between the two values.": beta * (1 - gamma**2),
+            "The move towards the goal has the power d - 1.": beta / gamma,
+            "Both values are divided by 1 - gamma.": beta / (1 - gamma),
+        }
+        got, what = unaided(answer)(gamma, distance, p), f"beta_needed({gamma}, {distance}, {p})"
+        close(got, beta, what=what, tolerance=beta / 100, mistakes=mistakes)
+    return "Each further step to the goal multiplies the β that is needed by 1 / γ."
+
+
+def lead(answer: Any) -> str:
+    """``answer(table)`` is joint's mean advantage at each beta, as release 0.1's notebook asks."""
+    import pandas as pd
+
+    index = pd.MultiIndex.from_product(
+        [["flat", "independent", "joint"], [1.0, 5.0], range(3)], names=["agent", "beta", "run"]
+    )
+    steps = [90, 80, 70, 50, 60, 55, 70, 75, 95, 40, 30, 35, 60, 62, 64, 45, 44, 58]
+    mistakes: dict[str, Any] = {
+        "Fewer steps are better, so subtract joint's from independent's.": [-18, 14],
+        "That pools the values of beta. Give one number for each.": 2,
+        "That is the total over the runs. Take the mean.": [54, -42],
+        "That is joint's lead over the flat agent.": [18, 6],
+    }
+    got = function(answer)(pd.DataFrame({"steps": steps}, index).reset_index())
+    close(got, [18, -14], what="For a small sweep, your lead", mistakes=mistakes)
+    return "Where this changes sign, the ranking changes."

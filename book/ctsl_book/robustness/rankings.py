@@ -4,16 +4,26 @@ The *flip* is the paper's main result: independent wins the first task and joint
 ``setting`` is the column that was swept, and ``name`` is what the reader calls it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import pandas as pd
 
 from ctsl.analysis import stats
 from ctsl_book.audit.claims import SIGNIFICANT
 from ctsl_book.shared import contrasts
+from ctsl_book.shared.words import listed
 
 OUTCOMES = ("holds", "unclear", "reversed")
 WINNERS = ("independent", "joint")
+
+
+def completed(table: pd.DataFrame, usual: pd.DataFrame, setting: str, paper: float) -> pd.DataFrame:
+    """A sweep with what it left out copied from ``usual``: the paper's value, and whole agents."""
+    absent = usual[~usual["agent"].isin(table["agent"])]
+    copies = [absent.assign(**{setting: value}) for value in table[setting].unique()]
+    whole = pd.concat([table, usual.assign(**{setting: paper}), *copies], ignore_index=True)
+    order = [setting, "task", "agent", "run"]
+    return whole.drop_duplicates(order).sort_values(order, ignore_index=True)
 
 
 def outcomes(table: pd.DataFrame, setting: str) -> pd.Series:
@@ -31,7 +41,7 @@ def flip(table: pd.DataFrame, setting: str, name: str) -> str:
         return f"The flip holds for every {name} tried."
     verbs = dict(zip(OUTCOMES, ("holds", "is unclear", "is reversed in a simulation"), strict=True))
     parts = [
-        f"{verb} for {name} = {_listed(found.index[found == outcome])}"
+        f"{verb} for {name} = {listed(found.index[found == outcome])}"
         for outcome, verb in verbs.items()
         if (found == outcome).any()
     ]
@@ -41,7 +51,7 @@ def flip(table: pd.DataFrame, setting: str, name: str) -> str:
 def overview(sweeps: Mapping[str, pd.Series]) -> pd.DataFrame:
     """The values that had each of the `outcomes` (a column), in each named sweep (a row)."""
     rows = {
-        name: [_listed(found.index[found == outcome]) or "none" for outcome in OUTCOMES]
+        name: [listed(found.index[found == outcome]) or "none" for outcome in OUTCOMES]
         for name, found in sweeps.items()
     }
     return pd.DataFrame(rows, index=[outcome.capitalize() for outcome in OUTCOMES]).T
@@ -51,7 +61,7 @@ def ranks(table: pd.DataFrame, setting: str, name: str) -> pd.DataFrame:
     """The ranking in each task (a column). Neighbouring values that rank alike share a row."""
     found = contrasts.wide(contrasts.rankings(table, [setting, "task"]))
     stretches = found.groupby((found != found.shift()).any(axis=1).cumsum())
-    rows = {_listed(stretch.index): stretch.iloc[0] for _, stretch in stretches}
+    rows = {listed(stretch.index): stretch.iloc[0] for _, stretch in stretches}
     return pd.DataFrame(rows).T.rename_axis(columns=name)
 
 
@@ -63,7 +73,7 @@ def flat_ahead(table: pd.DataFrame, setting: str, name: str) -> str:
         for agent in WINNERS:
             gaps = contrasts.estimates(steps[agent] - steps["flat"])
             if worse := [at for at, gap in gaps.items() if gap.value > 0 and gap.p < SIGNIFICANT]:
-                beaten.append(f"the {agent} agent at {name} = {_listed(worse)}")
+                beaten.append(f"the {agent} agent at {name} = {listed(worse)}")
         if beaten:
             parts.append(f"In {task} the flat agent beats {' and '.join(beaten)}.")
     if not parts:
@@ -81,7 +91,3 @@ def cliff(table: pd.DataFrame) -> str:
         steps = contrasts.by_run(runs[runs["agent"] == agent], [], across="alpha")
         parts.append(f"{stats.mean(steps[above] - steps[1]):+z.0f} for the {agent} agent in {task}")
     return f"Going from α = 1 to {above:g} changes total steps by {', and by '.join(parts)}."
-
-
-def _listed(values: Iterable[object]) -> str:
-    return ", ".join(f"{value:g}" if isinstance(value, float) else str(value) for value in values)

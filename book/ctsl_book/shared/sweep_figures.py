@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.figure import Figure
 
 from ctsl.plots import style
-from ctsl_book.shared import contrasts
+from ctsl_book.shared.panels import finish
 
 SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
 
@@ -17,18 +18,14 @@ def profile(table: pd.DataFrame, setting: str, *, paper: float) -> Figure:
     tried = sorted(table[setting].unique())
     figure, axes = style.figure(1, table["task"].nunique(), squeeze=False)
     for ax, (task, runs) in zip(axes[0], table.groupby("task", sort=False), strict=True):
-        for agent, steps in contrasts.by_run(runs, [setting]).items():
-            means = contrasts.estimates(steps)[tried]
-            band = tuple(np.transpose([mean.interval for mean in means]))
-            style.line(ax, range(len(tried)), [m.value for m in means], band, agent=str(agent))
+        placed = runs.assign(place=runs[setting].map(tried.index)).reset_index(drop=True)
+        sns.lineplot(placed, x="place", y="steps", ax=ax, **style.agent_lines(runs))
         if paper in tried:
             at = tried.index(paper)
             ax.axvspan(at - 0.3, at + 0.3, color="0.92", zorder=0)
         ax.set_xticks(range(len(tried)), [f"{value:g}" for value in tried], fontsize=9)
-        ax.set(title=task, xlabel=SYMBOLS.get(setting, setting))
-    axes[0, 0].set_ylabel("Total steps in a run")
-    _legend(figure)
-    return figure
+        ax.set(title=task, xlabel=SYMBOLS.get(setting, setting), ylabel="Total steps in a run")
+    return finish(figure)
 
 
 def forest(found: Mapping[str, pd.Series], *, xlabel: str) -> Figure:
@@ -40,10 +37,10 @@ def forest(found: Mapping[str, pd.Series], *, xlabel: str) -> Figure:
     for ax, (task, estimates) in zip(axes[0], found.items(), strict=True):
         for agent, offset in zip(agents, offsets, strict=True):
             own, look = estimates.xs(agent, level=1)[changes], style.look(agent)
-            x, high = np.transpose([(e.value, e.interval[1]) for e in own])
+            x, low, high = np.transpose([(e.value, *e.interval) for e in own])
             y = np.arange(len(changes)) + offset
-            ax.hlines(y, 2 * x - high, high, color=look.color)
-            style.line(ax, x, y, agent=look, linestyle="")
+            ax.hlines(y, low, high, color=look.color)
+            ax.plot(x, y, markersize=4.5, **look._replace(linestyle="")._asdict())
         for row in range(0, len(changes), 2):
             ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
         if ax.dataLim.x0 <= 0:
@@ -51,10 +48,5 @@ def forest(found: Mapping[str, pd.Series], *, xlabel: str) -> Figure:
         ax.set(title=task, xlabel=xlabel, ylim=(len(changes) - 0.5, -0.5))
         ax.set_yticks(range(len(changes)), changes)
         ax.tick_params(axis="y", length=0)
-    _legend(figure)
-    return figure
-
-
-def _legend(figure: Figure) -> None:
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, frameon=False, loc="outside lower center", ncols=len(labels))
+    axes[0, 0].legend()
+    return finish(figure)
