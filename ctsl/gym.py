@@ -9,7 +9,7 @@ from gymnasium import spaces
 from ctsl.engine import barriers, checks
 from ctsl.engine.grid import MOVES, NONE
 from ctsl.engine.task import Task
-from ctsl.engine.world import SimulatedWorld
+from ctsl.engine.world import Course, SimulatedWorld
 from ctsl.running.limits import step_limit
 
 __all__ = ["TaskEnv"]
@@ -50,8 +50,8 @@ class TaskEnv(gymnasium.Env):
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         super().reset(seed=seed)
         self._run = self._run + 1 if seed is None else 0
-        number = np.array([self._run])
-        self._world = SimulatedWorld(self.task, number, abs(self.np_random_seed), self.max_steps)
+        course = Course(self.task, np.array([self._run]), self.max_steps)
+        self._world = SimulatedWorld([course], abs(self.np_random_seed))
         self._now, self._going = self._world.situation(), True
         return self._observe(NONE), {}
 

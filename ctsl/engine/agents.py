@@ -173,3 +173,7 @@ class MetaAgent(Settings):
         checks.number("meta_beta", self.meta_beta, 0, 1e12)
         checks.settle(self, prior=per_run("prior", self.prior, 0, 1))
         super().__post_init__()
+
+    def part(self, clustering: Literal["independent", "joint"]) -> Agent:
+        """One of its two agents."""
+        return Agent(clustering, **{f.name: getattr(self, f.name) for f in fields(Settings)})

@@ -1,10 +1,14 @@
-"""Names for array types, and three small tools for batches of unequal length.
+"""Names for array types, and small tools for batches of runs.
 
 Every array in the engine has one entry per run on its first axis, unless its docstring says
 otherwise. Where runs hold different numbers of things, the things are listed flat, run after
 run, beside an ``owner`` array that says whose each one is.
+
+The arrays are small, so NumPy's cost per call matters. That is why the engine often has
+``a.take(runs, axis=0)`` for ``a[runs]``, and ``true(mask).size`` for ``mask.any()``.
 """
 
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,11 +18,24 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
+ones = cache(np.ones)
+
+
+def true(mask: Bools) -> Ints:
+    """The rows in which ``mask`` is true."""
+    return mask.nonzero()[0]
+
+
+def total(table: Ints | Floats) -> Floats:
+    """Sum over the last axis. On a short axis a matrix product is far quicker than ``sum``."""
+    sums: Floats = table.dot(ones(table.shape[-1]))
+    return sums
+
 
 def draw(weights: NDArray[Any], uniform: Floats) -> Ints:
     """One index per row, in proportion to ``weights``, from a uniform number in [0, 1) per row."""
-    total = weights.cumsum(axis=-1)
-    index: Ints = (total > (uniform * total[..., -1])[..., None]).argmax(axis=-1)
+    sums = weights.cumsum(axis=-1)
+    index: Ints = (sums > (uniform * sums[..., -1])[..., None]).argmax(axis=-1)
     return index
 
 

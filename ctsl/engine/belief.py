@@ -1,7 +1,4 @@
-"""A belief about which contexts belong together: the posterior over partitions (Eq 4).
-
-A partition is a row that names each context's cluster. Its score is its log prior (Eq 5) plus
-its clusters' log likelihoods (Eqs 6-8).
+"""Beliefs about which contexts belong together: posteriors over partitions (Eq 4).
 
 A step changes only the cluster that holds the current context, and many partitions agree on that
 cluster. So on entering a context we group the partitions by it, and until the context changes we
@@ -13,167 +10,121 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import softmax
 
-from ctsl.engine import crp
 from ctsl.engine.agents import Settings
-from ctsl.engine.arrays import Bools, Floats, Ints, spread, widen
+from ctsl.engine.arrays import Bools, Floats, Ints, spread, true
 from ctsl.engine.clusters import Clusters
-from ctsl.engine.events import Step
+from ctsl.engine.lists import Listing, Lists
 from ctsl.engine.models import CountModel
-
-TIE = 1e-9  # scores this close are equal, and the earlier partition wins
-LAST = np.iinfo(np.int32).max
+from ctsl.engine.partitions import TIE, Partitions
 
 
-class Belief:
-    """The partitions that each run of a batch holds. Unless it may ``merge``, there is just one."""
+class Posteriors:
+    """All the beliefs of a batch. Each has its ``alpha``, and may or may not ``merge`` contexts.
+
+    The methods take the numbers of the beliefs that are meant, as ``which``.
+    """
 
     def __init__(
-        self, models: Sequence[CountModel], agent: Settings, runs: int, *, merge: bool = True
+        self, models: Sequence[CountModel], agent: Settings, alpha: Floats, merge: Bools
     ) -> None:
-        contexts = len(models[0].task.contexts)
         self.agent, self.merge = agent, merge
-        self.alpha = np.broadcast_to(agent.alpha, runs)
-        self.clusters = Clusters(models, runs, agent.likelihood == "marginal")
+        self.clusters = Clusters(models, len(alpha), agent.likelihood == "marginal")
+        self.partitions = Partitions(self.clusters, alpha, merge, agent.max_partitions)
         # A context's column in the partitions is its place in the order of arrival.
-        self.arrival = np.full((runs, contexts), -1)
-        self.column = np.zeros(runs, dtype=int)  # the current context's
-        # Partitions, (runs, partitions, ...). The first ``held`` of each run are in use.
-        self.held = np.ones(runs, dtype=int)
-        self.partitions = np.zeros((runs, 1, contexts), dtype=np.int32)
-        self.score = np.zeros((runs, 1))
-        self.capped = np.zeros(runs, dtype=bool)
-        # Candidates, (runs, clusters). Among the partitions that have each one: the top score
-        # (-inf if there are none), the first to reach it, and their total weight relative to it.
-        self.top = np.full((runs, 1), -np.inf)
-        self.first = np.full((runs, 1), LAST)
-        self.mass = np.zeros((runs, 1))
+        self.arrival = np.full((len(alpha), self.partitions.contexts), -1)
+        self.column = np.zeros(len(alpha), dtype=int)  # the current context's
+        # A candidate has the log likelihood gained since the context was entered. Of the
+        # partitions with it, we note the top score, how early the first to reach that score
+        # comes, and their total weight relative to it.
+        self.candidates = Lists(len(alpha), cluster=0, gain=0.0, top=0.0, early=1, mass=1.0)
 
-    def enter(self, runs: Ints, context: Ints) -> None:
+    def enter(self, which: Ints, context: Ints) -> None:
         """Begin a trial in ``context``."""
+        column = self.arrival[which, context]
         if not self.agent.prune_every_trial:
-            changed = self.arrival[runs, context] != self.column[runs]
-            runs, context = runs[changed], context[changed]
-        if not runs.size:
+            changed = true(column != self.column[which])
+            which, context, column = which[changed], context[changed], column[changed]
+        if not which.size:
             return
-        self._collect(runs)
-        new = self.arrival[runs, context] < 0
-        pruning = runs if self.agent.prune_every_trial else runs[new]
-        if pruning.size and self.merge and self.agent.prune_ratio is not None:
-            self._prune(pruning, self.agent.prune_ratio)
-        if new.any():
-            self._grow(runs[new], context[new])
-        self.column[runs] = self.arrival[runs, context]
-        self._group(runs)
+        found = self.partitions.find(which)
+        self.partitions["score"][found.at] = self._scores(which, found)
+        new = true(column < 0)
+        pruning = which if self.agent.prune_every_trial else which[new]
+        if pruning.size and self.agent.prune_ratio is not None:
+            self.partitions.prune(pruning, self.agent.prune_ratio)
+        if new.size:
+            growing, newcomer = which[new], context[new]
+            column[new] = self.arrival[growing, newcomer] = self.arrival[growing].max(axis=1) + 1
+            self.partitions.grow(growing, newcomer, column[new])
+        self.column[which] = column
+        self._group(which, column)
 
-    def observe(self, step: Step) -> None:
-        """Learn from a step, in every cluster that might hold the current context."""
-        candidates = np.flatnonzero(self.top[step.runs] > -np.inf)
-        self.clusters.observe(step, *np.divmod(candidates, self.clusters.width))
+    def observe(self, which: Ints, model: int, row: Ints, outcome: Ints) -> None:
+        """Count an entry of one model, in every cluster that might hold the current context.
 
-    def leading(self, runs: Ints, margin: float = TIE) -> Bools:
-        """Which candidates are in a partition within ``margin`` of the best, (runs, clusters)."""
-        score = self.top[runs] + self.clusters.gain[runs]
-        return np.asarray(score >= score.max(axis=1, keepdims=True) - margin)
+        If a belief is given two models' entries, their log likelihoods add. That is Eq 8.
+        """
+        if len(counted := true(outcome >= 0)) < len(outcome):
+            which, row, outcome = which[counted], row[counted], outcome[counted]
+        if which.size:
+            owner, at, _ = self.candidates.find(which)
+            place = self.clusters.start.take(which).take(owner) + self.candidates["cluster"].take(
+                at
+            )
+            gain = self.clusters.observe(model, place, row.take(owner), outcome.take(owner))
+            self.candidates["gain"][at] += gain
 
-    def best(self, runs: Ints) -> Ints:
-        """The current context's cluster in the most probable partition."""
-        return np.asarray(np.where(self.leading(runs), self.first[runs], LAST).argmin(axis=1))
+    def best(self, which: Ints) -> Ints:
+        """The current context's cluster in the most probable partition: of equals, the first."""
+        found = self.candidates.find(which)
+        early = self.candidates["early"].take(found.at) * (self._behind(found) >= -TIE)
+        return self.candidates["cluster"].take(found.at[early == found.largest(early)])
 
-    def posterior(self, runs: Ints) -> Floats:
-        """The probability that each cluster is the current context's (Eq 4), (runs, clusters)."""
-        weight = softmax(self.top[runs] + self.clusters.gain[runs], axis=1) * self.mass[runs]
-        return np.asarray(weight / weight.sum(axis=1, keepdims=True))
+    def posterior(self, which: Ints) -> tuple[Listing, Ints, Floats]:
+        """The clusters that the current context might be in, and their probabilities (Eq 4)."""
+        found = self.candidates.find(which)
+        weight = np.exp(self._behind(found)) * self.candidates["mass"].take(found.at)
+        weight /= np.add.reduceat(weight, found.starts).take(found.owner)
+        return found, self.candidates["cluster"].take(found.at), weight
 
-    def members(self, runs: Ints, cluster: Ints) -> Bools:
-        """Which of the task's contexts each cluster holds, shape (runs, contexts)."""
+    def rivals(self, which: Ints, margin: float) -> Ints:
+        """How many candidates are in a partition whose score is within ``margin`` of the best."""
+        found = self.candidates.find(which)
+        return np.bincount(found.owner[self._behind(found) >= -margin])
+
+    def listing(self, belief: int) -> tuple[Ints, Floats]:
+        """One belief's partitions, as a cluster per context (0 if not met), and their posterior."""
+        found = self.partitions.find(which := np.array([belief]))
         # A context not met yet has column -1, the last, which is then still empty.
-        return self.clusters.members[runs[:, None], cluster[:, None], self.arrival[runs]]
+        rows = self.partitions["row"][found.at][:, self.arrival[belief]]
+        return rows, softmax(self._scores(which, found))
 
-    def listing(self, run: int) -> tuple[Ints, Floats]:
-        """One run's partitions, as a cluster per context (0 if not met), and their posterior."""
-        rows = self.partitions[run, : self.held[run]]
-        score = self.score[run, : len(rows)] + self.clusters.gain[run, rows[:, self.column[run]]]
-        return rows[:, self.arrival[run]], softmax(score)
+    def _behind(self, found: Listing) -> Floats:
+        """The score of each candidate's best partition, less that of the best of all."""
+        score = self.candidates["top"].take(found.at) + self.candidates["gain"].take(found.at)
+        return np.asarray(score - found.largest(score))
 
-    def _slots(self, runs: Ints) -> tuple[Ints, Ints]:
-        """The partitions of ``runs`` as a flat list: each one's owner, and its place in memory."""
-        owner, slot = spread(self.held[runs])
-        return owner, (runs * self.score.shape[1])[owner] + slot
+    def _scores(self, which: Ints, found: Listing) -> Floats:
+        """The partitions' scores, with what their candidates have gained."""
+        candidate = self.partitions["candidate"].take(found.at)
+        candidate += self.candidates.start.take(which).take(found.owner)
+        gain = self.candidates["gain"].take(candidate)
+        return np.asarray(self.partitions["score"].take(found.at) + gain)
 
-    def _current(self, runs: Ints, owner: Ints, at: Ints) -> Ints:
-        """Each listed partition's candidate, as a flat index into (runs, clusters)."""
-        cluster = self.partitions.take(at * self.arrival.shape[1] + self.column[runs][owner])
-        return owner * self.clusters.width + cluster
-
-    def _read(self, runs: Ints) -> tuple[Ints, Ints, Floats]:
-        owner, at = self._slots(runs)
-        rows = self.partitions.reshape(-1, self.arrival.shape[1]).take(at, axis=0)
-        return owner, rows, self.score.take(at)
-
-    def _write(self, runs: Ints, owner: Ints, rows: Ints, score: Floats) -> None:
-        self.held[runs] = np.bincount(owner)
-        self.partitions = widen(self.partitions, self.held.max())
-        self.score = widen(self.score, self.held.max())
-        _, at = self._slots(runs)
-        self.partitions.reshape(-1, rows.shape[1])[at], self.score.reshape(-1)[at] = rows, score
-
-    def _collect(self, runs: Ints) -> None:
-        """Credit each partition with what its candidate has gained."""
-        owner, at = self._slots(runs)
-        gain = self.clusters.gain[runs].take(self._current(runs, owner, at))
-        self.score.reshape(-1)[at] += gain
-        self.clusters.gain[runs] = 0
-
-    def _prune(self, runs: Ints, ratio: float) -> None:
-        """Keep the partitions that have more than 1 / ratio of the best one's posterior."""
-        owner, rows, score = self._read(runs)
-        score -= np.maximum.reduceat(score, self.held[runs].cumsum() - self.held[runs])[owner]
-        keep = (score > TIE - np.log(ratio)) | (score == 0)
-        self._write(runs, owner[keep], rows[keep], score[keep])
-
-    def _grow(self, runs: Ints, context: Ints) -> None:
-        """Replace each partition by its children: ``context`` joins each cluster, or none."""
-        newcomer = self.arrival[runs].max(axis=1) + 1
-        self.arrival[runs, context] = newcomer
-        owner, rows, score = self._read(runs)
-        members, width = self.clusters.members[runs], self.clusters.width
-        # Meet each cluster once, oldest first, at its founder's column. The newcomer's column
-        # still names the empty cluster, so "alone" comes last.
-        founder = members.argmax(axis=2) if self.merge else np.full((len(runs), width), -1)
-        founder[:, 0] = newcomer
-        offers = founder.take(owner[:, None] * width + rows) == np.arange(rows.shape[1])
-        self._cap(runs, owner, score, offers)
-        parent, column = offers.nonzero()
-        joined, owner, rows = rows[parent, column], owner[parent], rows[parent]
-        size = members.sum(axis=2)[owner, joined]
-        score = score[parent] + np.log(crp.weight(size, self.alpha[runs][owner]))
-        enlarged = (rows == joined[:, None]) & (rows > 0)
-        enlarged[np.arange(len(rows)), newcomer[owner]] = True
-        rows = np.where(enlarged, joined[:, None] + width, rows)
-        self._write(runs, owner, self.clusters.renumber(runs, newcomer, owner, rows), score)
-
-    def _cap(self, runs: Ints, owner: Ints, score: Floats, offers: Bools) -> None:
-        """Let only the best parents have children, if there would be too many."""
-        children = offers.sum(axis=1)
-        for i in np.flatnonzero(np.bincount(owner, children) > self.agent.max_partitions):
-            parents = np.flatnonzero(owner == i)
-            ranked = parents[np.argsort(-np.round(score[parents] / TIE), kind="stable")]
-            dropped = ranked[1:][children[ranked].cumsum()[1:] > self.agent.max_partitions]
-            offers[dropped] = False
-            self.capped[runs[i]] |= dropped.size > 0
-
-    def _group(self, runs: Ints) -> None:
-        """Summarise the partitions by the cluster that they give the current context."""
-        width = self.clusters.width
-        owner, at = self._slots(runs)
-        candidate, score = self._current(runs, owner, at), self.score.take(at)
-        top, first = np.full(len(runs) * width, -np.inf), np.full(len(runs) * width, LAST)
-        np.maximum.at(top, candidate, score)
-        behind = score - top[candidate]
-        leaders = np.flatnonzero(behind >= -TIE)
-        np.minimum.at(first, candidate[leaders], leaders)
-        mass = np.bincount(candidate, np.exp(behind), len(top))
-        self.top = widen(self.top, width, -np.inf)
-        self.first, self.mass = widen(self.first, width, LAST), widen(self.mass, width)
-        for table, values in ((self.top, top), (self.first, first), (self.mass, mass)):
-            table[runs] = values.reshape(len(runs), width)
+    def _group(self, which: Ints, column: Ints) -> None:
+        """Find the candidates, and summarise the partitions that have each."""
+        (owner, at, _), clusters = self.partitions.find(which), self.clusters.find(which)
+        group = self.partitions["row"].take(at * self.partitions.contexts + column.take(owner))
+        group, score = group + clusters.starts.take(owner), self.partitions["score"].take(at)
+        top, early = np.full(len(clusters.at), -np.inf), np.zeros(len(clusters.at), dtype=int)
+        np.maximum.at(top, group, score)
+        behind = score - top.take(group)
+        leaders = true(behind >= -TIE)
+        np.maximum.at(early, group[leaders], len(score) - leaders)
+        used = true(early > 0)
+        whose, mass = clusters.owner[used], np.bincount(group, np.exp(behind))[used]
+        summary = {"top": top[used], "early": early[used], "mass": mass, "gain": 0.0}
+        self.candidates.replace(which, whose, cluster=used - clusters.starts[whose], **summary)
+        number = np.empty_like(early)
+        number[used] = spread(self.candidates.length[which])[1]
+        self.partitions["candidate"][at] = number.take(group)

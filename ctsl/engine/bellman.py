@@ -20,13 +20,15 @@ from ctsl.engine.grid import NONE, Grid
 #: array (cells, runs) to write its answer in.
 Update: TypeAlias = Callable[[Floats, slice, Floats], object]
 
+ZERO = np.zeros(())
+
 
 @dataclass(frozen=True)
 class Problem:
     """A batch of planning problems on one grid."""
 
     grid: Grid
-    gamma: float
+    gamma: Floats  #: the discount, shape (runs,)
     rewards: Floats  #: R, shape (cells, runs)
     absorbing: Bools | None = None  #: cells that are never left, shape (cells, runs)
     transitions: Floats | None = None  #: T, shape (5, cells, keys, runs); None plans over moves
@@ -45,7 +47,7 @@ class Problem:
     def backup(self, order: Ints) -> Update:
         """A function that applies Eq 2 once and gives the new U, for cells in this ``order``."""
         best = best_move if self.transitions is None else best_key(self.transitions, order)
-        gamma, rewards = np.array(self.gamma), self.rewards.take(order, axis=0)
+        gamma, rewards = np.full(self.rewards.shape, self.gamma), self.rewards.take(order, axis=0)
         absorbing = None if self.absorbing is None else self.absorbing.take(order, axis=0)
         blocked = None if self.blocked is None else self.blocked.take(order, axis=1)
 
@@ -55,8 +57,8 @@ class Problem:
             best(ahead, cells, value)
             if absorbing is not None:  # only a door can be worth less than nothing
                 np.copyto(value, ahead[NONE], where=absorbing[cells])
-                np.maximum(value, 0, out=value)
-            value *= gamma
+                np.maximum(value, ZERO, out=value)
+            value *= gamma[cells]
             value += rewards[cells]
 
         return backup
@@ -64,8 +66,7 @@ class Problem:
 
 def best_move(ahead: Floats, cells: slice, value: Floats) -> None:
     """The largest of the four moves' values (Eq 3)."""
-    pairs = np.maximum(ahead[:2], ahead[2:4])
-    np.maximum(pairs[0], pairs[1], out=value)
+    np.maximum.reduce(ahead[:NONE], out=value)
 
 
 def best_key(transitions: Floats, order: Ints) -> Update:

@@ -5,74 +5,72 @@ kept once per cluster. Cluster 0 is always the empty one, which a new context jo
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ctsl.engine.arrays import Ints, spread, widen
-from ctsl.engine.events import Step
+from ctsl.engine.arrays import Floats, Ints, spread, true
+from ctsl.engine.lists import Listing, Lists
 from ctsl.engine.models import CountModel
 
 
-class Clusters:
-    """For each run a table of clusters; every array has shape (runs, clusters, ...)."""
+class Clusters(Lists):
+    """Each belief's clusters.
 
-    def __init__(self, models: Sequence[CountModel], runs: int, marginal: bool) -> None:
-        self.models = models
-        self.scores = [m.marginal if marginal else m.plug_in for m in models]
-        self.counts = [np.zeros((runs, 1, *m.shape), dtype=np.int32) for m in models]
-        #: Which contexts each cluster holds, in the order in which the run met them.
-        self.members = np.zeros((runs, 1, len(models[0].task.contexts)), dtype=bool)
-        #: The log likelihood that each cluster has gained since the belief last collected it.
-        self.gain = np.zeros((runs, 1))
+    A cluster has its "members" among the task's contexts, their "number", and the column of its
+    "founder" in a partition. For each model it has a table of counts, and the terms that the
+    table's rows add to its log likelihood.
+    """
 
-    @property
-    def width(self) -> int:
-        """How many clusters each run has room for."""
-        return self.gain.shape[1]
+    def __init__(self, models: Sequence[CountModel], beliefs: int, marginal: bool) -> None:
+        self.scores = [model.marginal if marginal else model.plug_in for model in models]
+        empty: dict[str, Any] = {"members": np.zeros(len(models[0].task.contexts), dtype=bool)}
+        for i, model in enumerate(models):
+            empty[f"counts {i}"] = np.zeros(model.shape, dtype=np.int32)
+            empty[f"terms {i}"] = self.scores[i](np.zeros(model.shape))
+        super().__init__(beliefs, number=0, founder=0, **empty)
 
-    def counts_of(self, model: CountModel) -> Ints:
-        return next(c for m, c in zip(self.models, self.counts, strict=True) if m is model)
+    def read(self, field: str, which: Ints, cluster: Ints) -> Any:
+        """A field of one cluster of each belief."""
+        return self[field].take(self.start.take(which) + cluster, axis=0)
 
-    def observe(self, step: Step, owner: Ints, cluster: Ints) -> None:
-        """Count the step of run ``step.runs[owner]`` in each ``cluster``.
+    def observe(self, model: int, at: Ints, row: Ints, outcome: Ints) -> Floats:
+        """Add 1 to an entry of each cluster's table, and return the gains in log likelihood."""
+        counts, terms = self[f"counts {model}"], self[f"terms {model}"].ravel()
+        _, rows, outcomes = counts.shape
+        at = at * rows + row
+        counts.ravel()[at * outcomes + outcome] += 1
+        before, seen = terms.take(at), counts.reshape(-1, outcomes).take(at, axis=0)
+        after = terms[at] = self.scores[model](seen.astype(float, order="F"))  # quicker by column
+        return np.asarray(after - before)
 
-        With several models the log likelihoods add, which is the product in Eq 8.
+    def renumber(
+        self, which: Ints, found: Listing, kept: Ints, joined: Ints, context: Ints, column: Ints
+    ) -> Ints:
+        """Keep some of the ``found`` clusters, and copy some with a new ``context`` added.
+
+        The survivors close ranks, and the copies follow them. A copy has its original's counts,
+        as the newcomer has no data yet. Say that c arrives, and that the only partition left has
+        a and b together. Then clusters 0 and 3 are ``kept``, and both are ``joined``::
+
+            cluster       0    1    2    3            0    1      2    3
+            members       {}   {a}  {b}  {a b}   ->   {}   {a b}  {c}  {a b c}
+            kept as       0    -    -    1
+            copied as     2    -    -    3
+
+        Returns the last two lines, shape (2, found).
         """
-        place = step.runs[owner] * self.width + cluster
-        for model, counts, score in zip(self.models, self.counts, self.scores, strict=True):
-            row, outcome = model.entry(step)
-            who, where = owner, place
-            if (outcome < 0).all():
-                continue
-            if (outcome < 0).any():
-                counted = outcome[owner] >= 0
-                who, where = owner[counted], place[counted]
-            rows, outcomes = model.shape
-            at, outcome = where * rows + row[who], outcome[who]
-            table = counts.reshape(-1, outcomes)
-            before = table.take(at, axis=0).astype(float, order="F")  # scores work by column
-            table.reshape(-1)[at * outcomes + outcome] += 1
-            after = table.take(at, axis=0).astype(float, order="F")
-            self.gain.reshape(-1)[where] += score(after) - score(before)
-
-    def renumber(self, runs: Ints, newcomer: Ints, owner: Ints, used: Ints) -> Ints:
-        """Keep only the clusters in ``used`` (partitions, contexts); return their new numbers.
-
-        Number ``width + k`` asks for a copy of cluster ``k`` with the run's ``newcomer`` added.
-        The newcomer has no data yet, so the counts stay as they are.
-        """
-        width = self.width
-        needed = np.zeros((len(runs), 2 * width), dtype=bool)
-        needed[:, 0] = True
-        flat = owner[:, None] * 2 * width + used
-        needed.reshape(-1)[flat] = True
-        kept = needed.sum(axis=1)
-        who, new = spread(kept)
-        grown, old = np.divmod(needed.nonzero()[1], width)
-        self.counts = [widen(counts, kept.max()) for counts in self.counts]
-        self.members, self.gain = widen(self.members, kept.max()), widen(self.gain, kept.max())
-        run = runs[who]
-        for table in (*self.counts, self.members):
-            table[run, new] = table[run, old]
-        self.members[run, new, newcomer[who]] = grown
-        return np.asarray((needed.cumsum(axis=1, dtype=np.int32) - 1).take(flat))
+        needed = np.zeros((2, len(found.at)), dtype=bool)
+        needed[0, kept] = needed[1, joined] = True
+        copied, old = needed.nonzero()
+        order = found.owner[old].argsort(kind="stable")
+        copied, old = copied[order], old[order]
+        owner, at, copies = found.owner[old], found.at[old], true(copied > 0)
+        new = {name: field.take(at, axis=0) for name, field in self.fields.items()}
+        new["founder"] = np.where(new["number"] > 0, new["founder"], column[owner])
+        new["members"][copies, context[owner[copies]]] = True
+        new["number"] += copied
+        self.replace(which, owner, **new)
+        numbers = np.zeros(needed.shape, dtype=np.int32)
+        numbers[copied, old] = spread(self.length[which])[1]
+        return numbers

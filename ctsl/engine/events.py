@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ctsl.engine.arrays import Bools, Floats, Ints
+from ctsl.engine.arrays import Bools, Floats, Ints, true
 
 DICE = ("key", "reward cluster", "movement cluster", "actor")
 
@@ -20,7 +20,8 @@ class Situation(NamedTuple):
 
     def select(self, which: Bools | Ints) -> "Situation":
         """The same situation for some of the runs."""
-        return Situation(*(None if field is None else field[which] for field in self))  # type: ignore[arg-type]
+        rows = true(which) if which.dtype == bool else which  # type: ignore[arg-type]
+        return Situation._make([None if a is None else a.take(rows, axis=0) for a in self])
 
 
 class Step(NamedTuple):

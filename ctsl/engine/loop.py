@@ -5,7 +5,7 @@ from itertools import cycle
 from typing import Any, Protocol, TypeAlias
 
 from ctsl.engine.agents import Agent, MetaAgent
-from ctsl.engine.arrays import Floats
+from ctsl.engine.arrays import Floats, true
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.meta import MetaDecision, MetaLearner
@@ -32,13 +32,12 @@ class World(Protocol):
         """Press a key in each run of ``now``, and move on."""
 
 
-def new_learner(task: Task, agent: Player, runs: Sequence[Any]) -> AnyLearner:
-    """The agent before its first step, in each of the runs with these names."""
+def new_learner(task: Task, cast: Sequence[tuple[Any, Sequence[Any]]]) -> AnyLearner:
+    """Agents of one kind before their first step, each with the names of its runs."""
+    (agent, names), counted = cast[0], [(agent, len(names)) for agent, names in cast]
     if isinstance(agent, OwnAgent):
-        return OwnLearner(task, agent, runs)
-    if isinstance(agent, MetaAgent):
-        return MetaLearner(task, agent, len(runs))
-    return Learner(task, agent, agent.clustering, len(runs))
+        return OwnLearner(task, agent, names)
+    return (MetaLearner if isinstance(agent, MetaAgent) else Learner)(task, counted)
 
 
 def play(world: World, learner: AnyLearner, watch: Watcher | None = None) -> Iterator[Step]:
@@ -49,9 +48,10 @@ def play(world: World, learner: AnyLearner, watch: Watcher | None = None) -> Ite
     """
     ticks = cycle(range(TICKS_PER_START))
     while (now := world.situation()).runs.size:
-        if next(ticks) == 0 or now.starting.all():
-            learner.begin(now.runs[now.starting], now.context[now.starting])
-        elif now.starting.any():
+        starting = true(now.starting)
+        if (next(ticks) == 0 and starting.size) or starting.size == now.runs.size:
+            learner.begin(now.runs[starting], now.context[starting])
+        elif starting.size:
             now = now.select(~now.starting)
         decision = learner.decide(now)
         step = world.respond(now, decision.p_keys)

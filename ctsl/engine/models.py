@@ -9,21 +9,26 @@ The paper's likelihood is *plug-in*: it scores all past data under the present e
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import betaln, gammaln, logsumexp, xlogy
 
-from ctsl.engine.arrays import Bools, Floats, Ints
+from ctsl.engine.arrays import Bools, Floats, Ints, total
 from ctsl.engine.events import Step
 from ctsl.engine.grid import MOVES, NONE
 from ctsl.engine.task import Task
 
+if TYPE_CHECKING:
+    from ctsl.engine.agents import Settings
+
 WRONG_DOOR = -0.1  # what a door that does not pay is worth in a plan
 
 
-def total(counts: Ints | Floats) -> Floats:
-    """Sum over the last axis. On a short axis a matrix product is far quicker than ``sum``."""
-    return counts @ np.ones(counts.shape[-1])
+def by_outcome(counts: Ints | Floats) -> Floats:
+    """A copy with its axes reversed. Sums over outcomes, and plans, are quicker with runs last."""
+    return counts.T.astype(float, order="C")
 
 
 @dataclass(frozen=True)
@@ -69,8 +74,10 @@ class CellRewards(CountModel):
 
     def estimate(self, counts: Ints) -> Floats:
         """R, the chance that each cell pays. It is 1 until the cell has been visited."""
-        paid = counts[..., 1] + self.c
-        return paid / (paid + counts[..., 0]) * self.task.grid.open
+        unpaid, paid = by_outcome(counts)
+        paid += self.c
+        paid /= paid + unpaid
+        return np.asarray(paid.T * self.task.grid.open if self.task.walls else paid.T)
 
     def plug_in(self, row: Floats) -> Floats:
         unpaid, paid = row.T
@@ -110,17 +117,20 @@ class DoorRewards(CountModel):
 
     def entry(self, step: Step) -> tuple[Ints, Ints]:
         outcome = step.door + len(self.task.labels) * (1 - step.reward)
-        return np.zeros_like(step.door), np.where(step.door < 0, -1, outcome)
+        return np.zeros(len(outcome), dtype=int), np.where(step.door < 0, -1, outcome)
 
-    def _halves(self, row: Ints | Floats) -> tuple[Floats, Floats]:
-        doors, counts = len(self.task.labels), row.astype(float)
-        return counts[:, :doors], counts[:, doors:]
+    def _halves(self, row: Floats) -> tuple[Floats, Floats]:
+        return row[:, : len(self.task.labels)], row[:, len(self.task.labels) :]
+
+    @cached_property
+    def _credits(self) -> Floats:
+        """What each outcome credits to each door: 1 if it paid, or a share if another failed."""
+        own = np.eye(len(self.task.labels))
+        return np.vstack([own, (1 - own) / (len(own) - 1)])
 
     def _chances(self, row: Ints | Floats) -> Floats:
-        paid, failed = self._halves(row)
-        others_failed = total(failed)[:, None] - failed
-        credit = paid + others_failed / (len(self.task.labels) - 1) + self.c
-        return credit / total(credit)[:, None]
+        credit = row.dot(self._credits) + self.c
+        return np.asarray(credit / total(credit)[:, None])
 
     def estimate(self, counts: Ints) -> Floats:
         """The chance that each door pays. A failure is shared out among the other doors."""
@@ -163,8 +173,9 @@ class Mapping(CountModel):
 
     def estimate(self, counts: Ints) -> Floats:
         """Pr(key | move), shape (n, moves, keys): the table normalised over keys, for Eq 11."""
-        presses = counts[..., :NONE].swapaxes(1, 2) + self.c
-        return presses / total(presses)[..., None]
+        presses = by_outcome(counts[..., :NONE]) + self.c
+        presses /= presses.sum(axis=1, keepdims=True)
+        return presses.transpose(2, 0, 1)
 
     def plug_in(self, row: Floats) -> Floats:
         """Scores Pr(move | key). A press that does nothing counts only in the denominator."""
@@ -178,8 +189,9 @@ class PrintedMapping(Mapping):
 
     def estimate(self, counts: Ints) -> Floats:
         """Pr(move | key), shape (n, moves, keys). A key known to do otherwise gets almost 0."""
-        presses = counts[..., :NONE].swapaxes(1, 2) + self.c
-        return presses / (total(counts) + NONE * self.c)[:, None]
+        presses = by_outcome(counts)
+        chances = (presses[:NONE] + self.c) / (presses.sum(axis=0) + NONE * self.c)
+        return np.asarray(chances.transpose(2, 0, 1))
 
 
 class Transitions(CountModel):
@@ -199,7 +211,7 @@ class Transitions(CountModel):
         return step.cell * self.task.keys + step.key, outcome
 
     def _chances(self, counts: Ints | Floats) -> Floats:
-        seen = counts.T.astype(float, order="C")  # runs last in memory, as the planner likes them
+        seen = by_outcome(counts)
         seen[NONE] += self.c
         seen /= seen.sum(axis=0)
         return seen.T
@@ -214,3 +226,11 @@ class Transitions(CountModel):
 
 #: The values of an agent's ``learns``.
 MOVEMENT_MODELS: dict[str, type[CountModel]] = {"mapping": Mapping, "transitions": Transitions}
+
+
+def count_models(task: Task, agent: "Settings") -> tuple[CellRewards | DoorRewards, CountModel]:
+    """The reward model that the task calls for, and the agent's movement model."""
+    rewards = (DoorRewards if task.labels else CellRewards)(task, agent.reward_pseudocount)
+    printed = agent.learns == "mapping" and agent.key_rule == "printed"
+    movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
+    return rewards, movement(task, agent.movement_pseudocount)

@@ -13,7 +13,6 @@ import numpy as np
 
 from ctsl.engine import barriers, checks
 from ctsl.engine.arrays import Floats, Ints
-from ctsl.engine.belief import Belief
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import MOVES, Cell
 from ctsl.engine.schedule import Name
@@ -90,7 +89,6 @@ class OwnLearner:
         for method in ("policy", "learn"):
             if not callable(getattr(self.players[0], method, None)):
                 raise TypeError(f"agent {agent.name!r} must have a method {method}, but has none")
-        self.beliefs: list[Belief] = []  # what it believes is its own affair
         self.seen: dict[int, Now] = {}
         self.steps = [0] * len(names)
 

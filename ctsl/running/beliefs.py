@@ -11,7 +11,7 @@ import pandas as pd
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.arrays import Floats, Ints
-from ctsl.engine.learner import Learner, estimate, mean_estimate
+from ctsl.engine.learner import REWARDS, Learner
 from ctsl.engine.loop import AnyAgent, AnyLearner, play
 from ctsl.engine.meta import MetaLearner
 from ctsl.engine.task import Task
@@ -91,22 +91,19 @@ def look_inside(
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """One run's present rows for the three tables."""
     goals, runs = {}, np.array([run])
-    for part in (
-        [learner.joint, learner.independent] if isinstance(learner, MetaLearner) else [learner]
-    ):
-        assert isinstance(part, Learner)
-        belief = part.reward_belief
-        names = (
-            ["reward", "mapping"]
-            if len(part.beliefs) > 1
-            else ["joint" if belief.merge else "flat"]
-        )
-        for name, held in zip(names, part.beliefs, strict=True):
-            yield from clusterings(task, name, *held.listing(run))
-        if part.agent.inference == "best":
-            goals[names[0]] = estimate(belief, part.rewards, runs, belief.best(runs))[0]
+    pair, parts = (
+        (learner.pair, learner.both(runs)) if isinstance(learner, MetaLearner) else (learner, runs)
+    )
+    assert isinstance(pair, Learner)
+    for part in parts[:, None]:
+        together = "joint" if pair.beliefs.merge[part[0]] else "flat"
+        names = ["reward", "mapping"] if pair.split[part[0]] else [together]
+        for name, which in zip(names, pair.about, strict=False):
+            yield from clusterings(task, name, *pair.beliefs.listing(which[part[0]]))
+        if pair.agent.inference == "best":
+            goals[names[0]] = pair.estimate(REWARDS, part, pair.beliefs.best(part))[0]
         else:
-            goals[names[0]] = mean_estimate(belief, part.rewards, runs)[0]
+            goals[names[0]] = pair.mean_estimate(REWARDS, part)[0]
     if isinstance(learner, MetaLearner):
         p_joint = learner.p_joint(runs)
         goals["meta"] = p_joint * goals["joint"] + (1 - p_joint) * goals["reward"]

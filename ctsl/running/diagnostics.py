@@ -1,21 +1,27 @@
 """The agent's state before each step, as table columns."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ctsl.engine.arrays import Bools, Floats, Ints
+from ctsl.engine.belief import Posteriors
 from ctsl.engine.events import Situation
 from ctsl.engine.grid import MOVES, NONE
-from ctsl.engine.learner import Decision, Learner
+from ctsl.engine.learner import MOVEMENT, Decision, Learner
 from ctsl.engine.loop import AnyDecision, AnyLearner
-from ctsl.engine.meta import MetaDecision
+from ctsl.engine.meta import MetaDecision, MetaLearner
+from ctsl.engine.own import OwnLearner
 from ctsl.engine.task import Task
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
 NEAR_TIE = 1e-6
+
+bits = partial(np.packbits, axis=1)
 
 
 def kl_reward(goal: Ints, rewards: Floats) -> Floats:
@@ -37,7 +43,7 @@ def beliefs(
     decision: AnyDecision,
     truth: tuple[Ints, Ints] | None = None,
 ) -> Columns:
-    """What the agent believes. The clusters are bit sets until :func:`stack` names them.
+    """What the agent believes. The clusters are bit sets until they are named.
 
     ``truth`` is each run's goal and its keys' moves, if they are not those of the learner's task.
     """
@@ -45,13 +51,14 @@ def beliefs(
         return {"p_joint": decision.p_joint}
     if not (isinstance(learner, Learner) and isinstance(decision, Decision)):
         return {}
-    rewards, movement, runs = learner.reward_belief, learner.movement_belief, now.runs
     goal, moves = truth or (learner.task.goals[now.context], learner.task.moves[now.context])
+    clusters, held = learner.beliefs.clusters, learner.beliefs.partitions.length
+    rewards, movement = now.runs, learner.about[MOVEMENT].take(now.runs)
     columns: Columns = {
-        "reward_cluster": np.packbits(rewards.members(runs, decision.reward_cluster), axis=1),
-        "mapping_cluster": np.packbits(movement.members(runs, decision.movement_cluster), axis=1),
-        "n_reward_hypotheses": rewards.held[runs].astype(np.int32),
-        "n_mapping_hypotheses": movement.held[runs].astype(np.int32),
+        "reward_cluster": bits(clusters.read("members", rewards, decision.reward_cluster)),
+        "mapping_cluster": bits(clusters.read("members", movement, decision.movement_cluster)),
+        "n_reward_hypotheses": held.take(rewards).astype(np.int32),
+        "n_mapping_hypotheses": held.take(movement).astype(np.int32),
         "kl_reward": kl_reward(goal, decision.rewards),
     }
     if not learner.over_keys:
@@ -62,16 +69,28 @@ def beliefs(
     return columns
 
 
+def in_any_belief(
+    learner: AnyLearner, runs: Ints, test: Callable[[Posteriors, Ints], Bools]
+) -> Bools:
+    """Whether any belief of each run passes a ``test``. A reader's agent shows none."""
+    if isinstance(learner, MetaLearner):
+        return np.logical_or(*in_any_belief(learner.pair, learner.both(runs), test).reshape(2, -1))
+    if isinstance(learner, Learner):
+        return np.logical_or(*(test(learner.beliefs, which[runs]) for which in learner.about))
+    return np.zeros(len(runs), dtype=bool)
+
+
 def capped(learner: AnyLearner, runs: Ints) -> Bools:
     """Whether ``max_partitions`` has made each run drop partitions."""
-    each = [belief.capped[runs] for belief in learner.beliefs]
-    return np.any([np.zeros(len(runs), dtype=bool), *each], axis=0)
+    return in_any_belief(learner, runs, lambda beliefs, which: beliefs.partitions.capped[which])
 
 
 def choice(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Columns:
     """How close the call between partitions was, and the values behind the choice."""
-    close = [belief.leading(now.runs, NEAR_TIE).sum(axis=1) > 1 for belief in learner.beliefs]
-    columns = {"tied": np.any(close, axis=0).astype(int)} if close else {}
+    if isinstance(learner, OwnLearner):
+        return {}
+    tied = in_any_belief(learner, now.runs, lambda held, which: held.rivals(which, NEAR_TIE) > 1)
+    columns: Columns = {"tied": tied.astype(int)}
     if isinstance(learner, Learner) and isinstance(decision, Decision):
         keys = [f"key_{key}" for key in range(learner.task.keys)]
         actions = keys if learner.over_keys else MOVES[:NONE]
@@ -79,13 +98,16 @@ def choice(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Column
     return columns
 
 
-def stack(task: Task, records: list[Columns], order: Ints) -> Columns:
+def join(records: list[Columns], order: Ints) -> Columns:
     """Join the records of successive steps into whole columns, with the rows in ``order``."""
-    columns = {}
-    for name in list(records[0]):
-        column = np.concatenate([record.pop(name) for record in records])[order]
-        columns[name] = cluster_names(task, column) if name.endswith("_cluster") else column
-    return columns
+    return {
+        name: np.concatenate([record.pop(name) for record in records]).take(order, axis=0)
+        for name in list(records[0])
+    }
+
+
+def name_clusters(task: Task, table: Columns) -> Columns:
+    return table | {name: cluster_names(task, table[name]) for name in table if "_cluster" in name}
 
 
 def cluster_names(task: Task, packed: Ints) -> NDArray[np.object_]:

@@ -5,11 +5,11 @@ from itertools import accumulate, pairwise
 
 from ctsl.engine import checks
 from ctsl.engine.agents import MetaAgent
-from ctsl.engine.learner import count_models
 from ctsl.engine.loop import Player
+from ctsl.engine.models import count_models
 from ctsl.engine.own import OwnAgent
-from ctsl.engine.planning import MAX_SWEEPS_AT_ONCE
 from ctsl.engine.task import Task
+from ctsl.engine.wavefront import MAX_SWEEPS_AT_ONCE
 
 MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000_000
@@ -31,16 +31,15 @@ def bytes_per_run(task: Task, agent: Player) -> float:
     if isinstance(agent, OwnAgent):  # its own memory is unknown, so keep its batches small
         return BATCH_BYTES / OWN_RUNS
     contexts, cells = len(task.contexts), task.grid.cells
-    table = sum(4 * math.prod(model.shape) for model in count_models(task, agent))
+    shapes = [model.shape for model in count_models(task, agent)]
+    table = sum(rows * (4 * outcomes + 8) for rows, outcomes in shapes)
     partitions = min(bell(min(contexts, 12)), agent.max_partitions)
     clusters = min(2**contexts, 2 * partitions)
     strategies = 2 if isinstance(agent, MetaAgent) else 1
     if not isinstance(agent, MetaAgent) and agent.clustering == "flat":
         partitions, clusters = 1, contexts
     beliefs = strategies * (clusters * (table + 2 * contexts) + 16 * partitions * contexts)
-    planning = 8 * cells * (MAX_SWEEPS_AT_ONCE + 20) + 8 * table
-    if agent.learns == "transitions" and agent.tolerance is None:
-        planning += 32 * cells**2
+    planning = 8 * cells * (3 * MAX_SWEEPS_AT_ONCE + 20) + 8 * table
     return beliefs + planning + 200 * task.trials
 
 

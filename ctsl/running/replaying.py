@@ -69,7 +69,7 @@ def describe(
 
     deque(play(world, learner, watch), maxlen=0)
     rows = np.concatenate([record.pop("row") for record in records])
-    columns = diagnostics.stack(tasks[0], records, rows.argsort())
+    columns = diagnostics.name_clusters(tasks[0], diagnostics.join(records, rows.argsort()))
     return pd.DataFrame(columns, index=recording.table.kept[np.sort(rows)])
 
 
@@ -100,5 +100,5 @@ def playbacks(
                 if isinstance(values := getattr(agent, name), tuple)
             }
             world = RecordedWorld(recording, task, [recording.rows[runs[p]] for p in places])
-            learner = new_learner(task, replace(agent, **own), [names[runs[p]] for p in places])
+            learner = new_learner(task, [(replace(agent, **own), [names[runs[p]] for p in places])])
             yield np.array(places), world, learner

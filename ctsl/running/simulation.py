@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from tqdm import tqdm
 
 from ctsl.engine import checks
@@ -15,7 +15,7 @@ from ctsl.engine.loop import AgentLike, Player
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running import limits
-from ctsl.running.batch import Batch
+from ctsl.running.batch import Batch, Job, pack
 from ctsl.running.diagnostics import Columns
 from ctsl.running.results import GrowingTable, Results
 
@@ -55,17 +55,17 @@ def simulate(
     limits.check_rows(task, runs * len(named), checks.flag("record_steps", record_steps))
     numbers = np.arange(runs, dtype=np.int32)
     work = [
-        (name, Batch(task, agent.for_runs(some, runs), numbers[some], seed, limit, record_steps))
+        (name, Job(task, agent.for_runs(some, runs), numbers[some], limit))
         for name, agent in named.items()
         for some in limits.batches(task, agent, runs)
     ]
     tables: dict[str, GrowingTable] = defaultdict(GrowingTable)
-    for (name, _), done in zip(work, run_batches([b for _, b in work], n_jobs), strict=True):
+    results = run_jobs([job for _, job in work], seed, n_jobs, record_steps=record_steps)
+    for (name, _), done in zip(work, results, strict=True):
         for kind, part in done.items():
             tables[kind].add({"agent": np.array([name], dtype=object)} | part)
     steps = tables["steps"].frame() if record_steps else None
-    given = {name: a.make if isinstance(a, OwnAgent) else a for name, a in named.items()}
-    return Results(task, tables["runs"].frame(), tables["trials"].frame(), steps, seed, given)
+    return Results(task, tables["runs"].frame(), tables["trials"].frame(), steps, seed, named)
 
 
 def named(name: str, given: Any, *kinds: type) -> dict[Any, Any]:
@@ -107,19 +107,24 @@ def kind_of(agent: Any) -> str:
     return getattr(getattr(agent, "func", agent), "__name__", "own")  # a partial has a func
 
 
-def run_batches(batches: list[Batch], n_jobs: int | None) -> Iterator[dict[str, Columns]]:
-    """Run the batches, here or through joblib, and yield their tables in order."""
+def run_jobs(
+    jobs: list[Job], seed: int, n_jobs: int | None, *, record_steps: bool = False
+) -> Iterator[dict[str, Columns]]:
+    """Run the jobs in batches, here or through joblib, and yield their tables in order."""
     if n_jobs is not None and (n_jobs := checks.whole("n_jobs", n_jobs, -1, 1024)) == 0:
         raise checks.refusal("n_jobs", "1 or more, -1 for all cores, or None", n_jobs)
+    workers = effective_n_jobs(n_jobs)
+    batches = [Batch(some, seed, record_steps) for some in pack(jobs, workers)]
     bar = tqdm(
-        total=sum(len(batch.numbers) for batch in batches),
+        total=sum(len(job.numbers) for job in jobs),
         bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
         desc="Simulating",
         delay=2,
         leave=False,
         disable=os.environ.get("CTSL_PROGRESS") == "0",
     )
-    complete = 0
+    complete, place = 0, 0
+    early: dict[int, dict[str, Columns]] = {}  # those done before their turn
 
     def report(part: float) -> None:
         bar.update(max(complete + part - bar.n, 0))
@@ -129,7 +134,10 @@ def run_batches(batches: list[Batch], n_jobs: int | None) -> Iterator[dict[str, 
     else:
         results = Parallel(n_jobs, return_as="generator")(delayed(b.run)() for b in batches)
     with bar:
-        for tables in results:
-            complete += len(tables["runs"]["run"])
+        for done in results:
+            complete += sum(len(jobs[i].numbers) for i in done)
             report(0)
-            yield tables
+            early |= done
+            while place in early:
+                yield early.pop(place)
+                place += 1

@@ -14,9 +14,9 @@ from ctsl.engine.loop import AgentLike, Player
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running import limits
-from ctsl.running.batch import Batch
+from ctsl.running.batch import Job
 from ctsl.running.results import GrowingTable
-from ctsl.running.simulation import named, named_agents, run_batches
+from ctsl.running.simulation import named, named_agents, run_jobs
 
 
 def sweep(
@@ -57,17 +57,17 @@ def sweep(
     total = runs * len(all_tasks) * len(all_agents) * math.prod(map(len, values.values()))
     checks.whole("runs times the number of combinations", total, 1, limits.MAX_RUNS)
     limits.check_rows(max(all_tasks.values(), key=lambda task: task.trials), total, False)
-    labels, batches = [], []
+    labels, jobs = [], []
     for (task_name, task), (name, agent) in product(all_tasks.items(), all_agents.items()):
         limit = limits.step_limit(task, max_steps)
         for stacked, settings in variants(agent, values, runs):
             numbers = np.tile(np.arange(runs, dtype=np.int32), len(settings))
             for some in limits.batches(task, stacked, len(numbers)):
                 part = stacked.for_runs(some, len(numbers))
-                batches.append(Batch(task, part, numbers[some], seed, limit, record_steps=False))
+                jobs.append(Job(task, part, numbers[some], limit))
                 labels += [{"task": task_name, "agent": name, **settings[i // runs]} for i in some]
     results, trials = GrowingTable(), []
-    for done in run_batches(batches, n_jobs):
+    for done in run_jobs(jobs, seed, n_jobs):
         results.add(done[table])
         trials.append(done["runs"]["trials"])
     rows = np.concatenate(trials) if table == "trials" else 1

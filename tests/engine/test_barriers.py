@@ -7,7 +7,7 @@ from scipy.stats import chisquare
 
 from ctsl import Agent, Context, MetaAgent, Task, simulate
 from ctsl.engine.loop import new_learner, play
-from ctsl.engine.world import SimulatedWorld
+from ctsl.engine.world import Course, SimulatedWorld
 from tests.slow import rules, runs
 
 LAYOUTS = ["0,0-0,1 1,1-2,1", "", "1,0-1,1 1,1-1,2 2,1-2,2"]
@@ -36,7 +36,8 @@ def test_every_planner_goes_round_them_as_the_slow_implementation_does(kind, age
         for run, p_keys in zip(now.runs, decision.p_keys, strict=True):
             policies[run].append(p_keys)
 
-    list(play(SimulatedWorld(task, np.arange(2), 0, 50), new_learner(task, agent, [0, 1]), note))
+    world = SimulatedWorld([Course(task, np.arange(2), 50)], 0)
+    list(play(world, new_learner(task, [(agent, [0, 1])]), note))
     steps = simulate(task, agent, runs=2, max_steps=50).steps
     assert steps["barriers"].nunique() > 1
     for run, rows in steps.groupby("run"):
@@ -75,7 +76,7 @@ def test_an_empty_layout_changes_nothing(agent):
 def test_no_moving_goal_is_put_behind_another():
     comb = [((x, y), (x + 1, y)) for x in range(5) for y in range(1, 6)]  # six dead ends
     task = Task(LABELLED, labels=["A", "B", "C"], barriers=[comb])
-    world = SimulatedWorld(task, np.arange(10), 0, 1)
+    world = SimulatedWorld([Course(task, np.arange(10), 1)], 0)
     for start, doors in zip(world.starts.ravel(), world.doors.reshape(-1, 3), strict=True):
         start, *doors = map(tuple, task.grid.xy[[start, *doors]].tolist())
         reached = [start]

@@ -13,7 +13,7 @@ from tests.slow import agents, rules
 @pytest.mark.parametrize("gamma", [0.1, 0.75, 0.999])
 def test_a_known_corner_is_worth_a_geometric_series(gamma):
     grid = Grid((6, 4))
-    worth = plan(Problem(grid, gamma, np.eye(grid.cells)[:, :1]), None)
+    worth = plan(Problem(grid, np.array([gamma]), np.eye(grid.cells)[:, :1]), None)
     np.testing.assert_allclose(worth[:, 0], gamma ** grid.xy.sum(axis=1) / (1 - gamma))
 
 
@@ -22,13 +22,14 @@ def test_a_known_corner_is_worth_a_geometric_series(gamma):
 @pytest.mark.parametrize("size", [(1, 2), (6, 1), (4, 5)])
 def test_every_planner_matches_plain_sweeps(size, over_keys, tolerance):
     """Random transitions also cover keys with several outcomes, which no task of ours gives."""
-    rng, gamma = np.random.default_rng(0), 0.8
+    rng, gammas = np.random.default_rng(0), np.array([0.8, 0.5])
     task = Task([Context(0, (0, 0), "UDLR")], size=size)
     cells = rules.cells(task)
     rewards = rng.random((len(cells), 2)) ** 4
     chances = rng.dirichlet(np.ones(5), (len(cells), 3, 2)).transpose(3, 0, 1, 2)
-    fast = plan(Problem(task.grid, gamma, rewards, None, chances if over_keys else None), tolerance)
-    for run in range(2):
+    problem = Problem(task.grid, gammas, rewards, None, chances if over_keys else None)
+    fast = plan(problem, tolerance)
+    for run, gamma in enumerate(gammas):
         actions = {
             cell: [
                 agents.mean(

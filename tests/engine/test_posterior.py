@@ -12,7 +12,7 @@ from scipy.special import softmax
 from ctsl import Agent, Context, Task, paper, replay, simulate
 from ctsl.engine import crp
 from ctsl.engine.loop import new_learner, play
-from ctsl.engine.world import SimulatedWorld
+from ctsl.engine.world import Course, SimulatedWorld
 from tests.slow import models, rules
 
 SIM1 = paper.study("sim1").task
@@ -53,18 +53,18 @@ def test_without_pruning_the_posterior_is_that_of_every_labelling(clustering, li
     contexts = [Context(i, *pair) for i, pair in enumerate([*pairs, ((2, 2), "RLDU")])]
     task = Task(contexts, size=(3, 3), schedule=[3, 0, 3, 4, 1, 0, 2])
     agent = Agent(clustering, alpha=0.6, prune_ratio=None, likelihood=likelihood)
-    learner, seen = new_learner(task, agent, 1), [[] for _ in contexts]
+    learner, seen = new_learner(task, [(agent, [0])]), [[] for _ in contexts]
 
     def note(now, decision, step):
         cell = tuple(task.grid.xy[step.cell[0]].tolist())
         context = now.context[0]
         seen[context].append(rules.press(task, contexts[context], cell, {}, step.key[0]))
 
-    list(play(SimulatedWorld(task, np.arange(1), 0, 1000), learner, note))
+    list(play(SimulatedWorld([Course(task, np.arange(1), 1000)], 0), learner, note))
     both = [models.CellRewards(task, 0.01), models.Mapping(task, 0.01)]
     groups = [both] if clustering == "joint" else [both[:1], both[1:]]
     everything = {blocks(labels): labels for labels in product(range(5), repeat=5)}
-    for belief, group in zip(learner.beliefs, groups, strict=True):
+    for belief, group in enumerate(groups):
         scores = [
             np.log(crp.prior(labels, 0.6))
             + sum(
@@ -76,7 +76,7 @@ def test_without_pruning_the_posterior_is_that_of_every_labelling(clustering, li
             )
             for partition, labels in everything.items()
         ]
-        ours = {blocks(row): p for row, p in zip(*belief.listing(0), strict=True)}
+        ours = {blocks(row): p for row, p in zip(*learner.beliefs.listing(belief), strict=True)}
         assert len(ours) == 52
         np.testing.assert_allclose([ours[p] for p in everything], softmax(scores), rtol=1e-8)
 

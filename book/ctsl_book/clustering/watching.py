@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine.arrays import Floats, Ints
-from ctsl.engine.belief import Belief
+from ctsl.engine.belief import Posteriors
 from ctsl.engine.events import Situation, Step
-from ctsl.engine.learner import Decision, Learner
+from ctsl.engine.learner import MOVEMENT, REWARDS, Decision, Learner
 from ctsl.engine.loop import AnyAgent, AnyDecision, play
 from ctsl.engine.task import Task
 from ctsl.running.recording import read_steps
@@ -50,12 +50,12 @@ def watch(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> list[list[Moment]
 
 
 def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) -> Moment:
-    def others(belief: Belief, cluster: Ints) -> list[int]:
-        members = np.flatnonzero(belief.members(now.runs, cluster)[0])
+    def others(model: int, cluster: Ints) -> list[int]:
+        members = learner.beliefs.clusters.read("members", learner.about[model], cluster)
+        members = np.flatnonzero(members)
         return members[members != now.context[0]].tolist()
 
-    counts = learner.reward_belief.clusters.counts_of(learner.rewards)
-    counts = counts[0, decision.reward_cluster[0]]
+    counts = learner.counts(REWARDS, now.runs, decision.reward_cluster)[0]
     return Moment(
         context=int(now.context[0]),
         cell=int(now.cell[0]),
@@ -65,15 +65,15 @@ def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) ->
         keys=decision.movement[0],
         paid=np.flatnonzero(counts[:, 1]).tolist(),
         untried=np.flatnonzero(counts.sum(axis=1) == 0).tolist(),
-        goal_from=others(learner.reward_belief, decision.reward_cluster),
-        keys_from=others(learner.movement_belief, decision.movement_cluster),
-        partitions=[_leading(belief) for belief in learner.beliefs],
+        goal_from=others(REWARDS, decision.reward_cluster),
+        keys_from=others(MOVEMENT, decision.movement_cluster),
+        partitions=[_leading(learner.beliefs, i) for i in range(1 + learner.split[0])],
     )
 
 
-def _leading(belief: Belief) -> list[tuple[str, float]]:
+def _leading(beliefs: Posteriors, which: int) -> list[tuple[str, float]]:
     """The most probable partitions, written as "{0 2} {1}". Of equals, the one in use is first."""
-    rows, posterior = belief.listing(0)
+    rows, posterior = beliefs.listing(which)
     best = np.argsort(-posterior.round(9), kind="stable")[:LEADING]
     return [(_written(rows[i]), float(posterior[i])) for i in best]
 

@@ -1,0 +1,142 @@
+"""Write down what happens in a simulated batch, and make tables of it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ctsl.engine import barriers
+from ctsl.engine.arrays import Ints, spread, true
+from ctsl.engine.events import Situation, Step
+from ctsl.engine.grid import MOVES
+from ctsl.engine.loop import AnyDecision, AnyLearner
+from ctsl.engine.meta import MetaDecision, MetaLearner
+from ctsl.engine.task import Task
+from ctsl.engine.world import SimulatedWorld
+from ctsl.running import diagnostics
+from ctsl.running.diagnostics import Columns
+
+
+class Log:
+    """Collects small records as the runs go, and turns them into tables at the end."""
+
+    def __init__(self, world: SimulatedWorld, learner: AnyLearner) -> None:
+        self.world, self.learner = world, learner
+        self.step_records: list[Columns] = []
+        self.trial_records: list[Columns] = []
+        # For each run: its trials so far, when the last one ended, and the stage that came next.
+        self.trial, self.clock, self.stage = np.zeros((3, len(world.stage)), dtype=int)
+
+    def note_step(self, now: Situation, decision: AnyDecision, step: Step) -> None:
+        record = {**step._asdict(), "trial": self.trial[now.runs], "context": now.context}
+        record["run"] = record.pop("runs")
+        if self.world.task.scattered:
+            record["doors"] = now.doors
+        if self.world.task.barriers:
+            record["barriers"] = self.world.layouts[now.runs, self.stage[now.runs]]
+        if isinstance(decision, MetaDecision):
+            record["actor"] = decision.acting
+        beliefs = diagnostics.beliefs(self.learner, now, decision, self.world.truth(now))
+        self.step_records.append(record | beliefs)
+
+    def note_trials(self, step: Step) -> None:
+        world, ended = self.world, self.world.starting[step.runs]
+        if not (over := true(ended | ~world.going[step.runs])).size:
+            return
+        runs = step.runs[over]
+        record = {
+            "run": runs,
+            "trial": self.trial[runs],
+            "stage": self.stage[runs],
+            "steps": world.clock[runs] - self.clock[runs],
+            "reward": step.reward[over],
+            "finished": ended[over],
+            "door": step.door[over],
+        }
+        if isinstance(self.learner, MetaLearner):
+            record["p_joint"] = self.learner.p_joint(runs)
+        self.trial_records.append(record)
+        self.trial[runs] += 1
+        self.clock[runs], self.stage[runs] = world.clock[runs], world.stage[runs]
+
+    def tables(self) -> Iterator[dict[str, Columns]]:
+        """The runs, the trials and any steps of each of the world's courses."""
+        world, every = self.world, np.arange(len(self.trial))
+        runs = {"run": every, "steps": self.clock, "trials": self.trial, "finished": world.finished}
+        runs["capped"] = diagnostics.capped(self.learner, every)
+        trials = by_run(self.trial_records)
+        trials["context"] = world.contexts[trials["run"], trials["stage"]]
+        raw = {"runs": runs, "trials": trials}
+        if self.step_records:
+            raw["steps"] = by_run(self.step_records)
+        first = 0
+        for task, numbers, _ in world.courses:
+            tables = {kind: part(table, first, numbers) for kind, table in raw.items()}
+            tables["trials"] = trials_table(task, tables["trials"])
+            if "steps" in tables:
+                tables["steps"] = steps_table(task, tables["steps"])
+            for table in tables.values():
+                table["run"] = numbers[table["run"]]
+            yield tables
+            first += len(numbers)
+
+
+def by_run(records: list[Columns]) -> Columns:
+    order = np.concatenate([record["run"] for record in records]).argsort(kind="stable")
+    return diagnostics.join(records, order)
+
+
+def part(table: Columns, first: int, numbers: Ints) -> Columns:
+    """The rows of as many runs as ``numbers``, from run ``first``, which becomes run 0."""
+    rows = slice(*table["run"].searchsorted([first, first + len(numbers)]))
+    return {name: column[rows] for name, column in table.items()} | {
+        "run": table["run"][rows] - first
+    }
+
+
+def context_names(task: Task, context: Ints) -> Columns:
+    names = np.array(task.names, dtype=int if {*map(type, task.names)} == {int} else object)
+    return {"context": names[context]}
+
+
+def trials_table(task: Task, raw: Columns) -> Columns:
+    stage, door, context, blocks = (
+        raw.pop("stage"),
+        raw.pop("door"),
+        raw.pop("context"),
+        task.blocks,
+    )
+    pair = raw["run"] * len(task.contexts) + context
+    visit = np.empty_like(pair)
+    visit[pair.argsort(kind="stable")] = spread(np.bincount(pair))[1] + 1
+    phases = np.array([b.phase for b in blocks], dtype=object).repeat([len(b) for b in blocks])
+    table = {"run": raw.pop("run"), "trial": raw.pop("trial"), "phase": phases[stage]}
+    table |= {**context_names(task, context), "visit": visit, **raw}
+    if task.labels:
+        table["door"] = np.array([*task.labels, None], dtype=object)[door]
+    return table
+
+
+def steps_table(task: Task, raw: Columns) -> Columns:
+    x, y = task.grid.xy.T.astype(np.int16)
+    cell, next_cell, _ = raw.pop("cell"), raw.pop("next_cell"), raw.pop("door")
+    table = {
+        "run": raw.pop("run"),
+        "trial": raw.pop("trial").astype(np.int32),
+        **context_names(task, raw.pop("context")),
+        "x": x[cell],
+        "y": y[cell],
+        "key": raw.pop("key").astype(np.int16),
+        "move": np.array(MOVES, dtype=object)[raw.pop("move")],
+        "next_x": x[next_cell],
+        "next_y": y[next_cell],
+        "reward": raw.pop("reward").astype(np.int16),
+    }
+    if "doors" in raw:
+        for label, door in zip(task.labels, raw.pop("doors").T, strict=True):
+            table |= {f"goal_{label}_x": x[door], f"goal_{label}_y": y[door]}
+    if "barriers" in raw:
+        texts = [barriers.written(barriers.pairs(task.grid, layout)) for layout in task.layouts]
+        table["barriers"] = np.array(texts, dtype=object)[raw.pop("barriers")]
+    if "actor" in raw:
+        raw["actor"] = np.where(raw["actor"], "joint", "independent").astype(object)
+    return table | diagnostics.name_clusters(task, raw)
