@@ -60,7 +60,7 @@
       this.status = html("span", { role: "status" });
       this.output = html("div.live-output.no-search", { "aria-live": "polite" });
       const controls = html("div.live-controls.no-search", { role: "group", "aria-label": name },
-        this.run, this.stop, this.reset, this.progress, this.status);
+        this.run, this.stop, this.progress, this.status, this.reset); // far from Stop, as it discards work
       element.querySelector(".cell_input").append(controls);
       element.append(this.output);
       const edit = stored((storage) => storage.getItem(this.key));

@@ -129,10 +129,10 @@ def test_stop_ends_an_endless_loop_and_what_waits_for_it(tab):
     expect(output(first)).to_have_text("going", timeout=PATIENCE)
     button(second, "Run").click()
     expect(status(second)).to_contain_text("Waiting")
-    button(first, "Stop").click()
+    button(first, "Stop").dblclick()  # the second click must not land on Reset
     for cell in (first, second):
         expect(status(cell)).to_have_text("Stopped.")
-    expect(button(first, "Run")).to_be_focused()
+    expect(first).to_contain_text("while True")
     expect(run(first, "6 * 7")).to_have_text("42")
 
 

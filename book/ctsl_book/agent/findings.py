@@ -14,10 +14,8 @@ def agreement(ours: Results, theirs: Results) -> str:
             f"The keys differ in {differing} of the {len(mine)} runs, so the agents above are "
             "no longer the library's."
         )
-    return (
-        f"They do. Over {len(mine)} runs and {len(ours.steps):,} presses, **not one key "
-        "differs**. A single different press would have sent the rest of its run another way."
-    )
+    presses = len(ours.steps)
+    return f"They do. Over {len(mine)} runs and {presses:,} presses, **not one key differs**."
 
 
 def totals(results: Results) -> str:
