@@ -49,7 +49,7 @@ def worst_regret(answer: Any) -> str:
     import pandas as pd
 
     means = {"independent": [200.0, 420, 90], "joint": [260.0, 370, 100], "meta": [210.0, 366, 104]}
-    mistakes = {
+    mistakes: dict[str, Any] = {
         "That is the mean regret. Take the largest.": [50 / 3, 70 / 3, 20 / 3],
         "That is one number for each task. Take the largest for each agent.": [60, 50, 14],
         "Measure from the better fixed agent, even where meta beats it.": [54, 60, 14],

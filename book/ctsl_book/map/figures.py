@@ -37,7 +37,7 @@ def against_prediction(found: pd.DataFrame) -> Figure:
     """Steps saved against bits saved, with a line for each number of contexts."""
     figure, ax = style.figure(height=3.8)
     points = found.assign(steps=values(found["advantage"])).reset_index()
-    looks: dict[str, Any] = {"hue": "contexts", "style": "contexts", "palette": "colorblind"}
+    looks: dict[str, Any] = {"hue": "contexts", "style": "contexts", "palette": "flare"}
     sns.lineplot(points, x="predicted", y="steps", markers=True, errorbar=None, ax=ax, **looks)
     low, high = zip(*(lead.interval for lead in points["advantage"]), strict=True)
     ax.vlines(points["predicted"], low, high, color=style.GREY, linewidth=1, zorder=1)

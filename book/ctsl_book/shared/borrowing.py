@@ -96,6 +96,7 @@ def _moments(results: Results, agent: str) -> Iterator[tuple[Any, ...]]:
             empty: frozenset[Any] = frozenset()
             for step in steps:
                 others = {int(c) for c in step.reward_cluster.split("+")} - {context}
-                yield met, presses, empty, frozenset([contexts[c].goal for c in others] or [None])
+                lent: list[Any] = [contexts[c].goal for c in others]
+                yield met, presses, empty, frozenset(lent or [None])
                 presses |= {(step.key, LETTER[step.move])}
                 empty |= {(step.next_x, step.next_y)} & goals

@@ -7,8 +7,8 @@ from ctsl_book.exercises import close, function, require
 
 __all__ = ["informed_prior", "one_bit", "still_possible"]
 
-GOALS = [(0, 0), (0, 5), (5, 0), (5, 5)]
-MAPPINGS = ["LUDR....", "....ULRD", "LU....RD", "..DRUL.."]
+GOALS: list[Any] = [(0, 0), (0, 5), (5, 0), (5, 5)]
+MAPPINGS: list[Any] = ["LUDR....", "....ULRD", "LU....RD", "..DRUL.."]
 
 
 def still_possible(answer: Any) -> str:
@@ -31,7 +31,7 @@ def still_possible(answer: Any) -> str:
 
 def informed_prior(answer: Any) -> str:
     """``answer(sizes, packages, uses)`` is the true chance of each old package, then a new one."""
-    cases = [
+    cases: Any = [
         ([2, 1], 4, 2, [0, 1 / 5, 4 / 5]),
         ([2, 2, 2, 1], 4, 2, [0, 0, 0, 1, 0]),
         ([1, 3, 2], 5, 3, [2 / 9, 0, 1 / 9, 6 / 9]),

@@ -45,7 +45,10 @@ def runs_needed(answer: Any) -> str:
 
 def estimate(answer: Any) -> str:
     """``answer(counts, here, c)`` is T for one cell and key, as release 0.1's notebook asks."""
-    cases = [([0.0, 3, 0, 1], 2, 0.5, [0, 6 / 9, 1 / 9, 2 / 9]), ([0.0] * 3, 1, 0.01, [0, 1, 0])]
+    cases: Any = [
+        ([0.0, 3, 0, 1], 2, 0.5, [0, 6 / 9, 1 / 9, 2 / 9]),
+        ([0.0] * 3, 1, 0.01, [0, 1, 0]),
+    ]
     for seen, here, c, chances in cases:
         counts = np.array(seen)
         mistakes = {
