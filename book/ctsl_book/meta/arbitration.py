@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,17 +49,19 @@ def run(
     checks.whole("runs", runs, 2)
     checks.whole("visits", visits, 1, MAX_TRIALS)
     MetaAgent(alpha=alpha, prior=prior, rate=rate)  # refuses bad settings before any work
+    groups: list[tuple[list[str], Any]] = [(FIXED, {}), (RULES, {"prior": prior, "rate": rate})]
 
     @cache
-    def alone(task: Task, agent: AnyAgent) -> Results:
-        if isinstance(agent, MetaAgent):
-            agent = replace(agent, prior=prior, rate=rate)
-        return simulate(task, replace(agent, alpha=alpha), runs=runs, seed=seed, record_steps=False)
+    def race(task: Task, **agents: AnyAgent) -> Results:
+        return simulate(task, agents, runs=runs, seed=seed, record_steps=False)
 
     def together(simulation: str, reading: str) -> Results:
         found = study(f"{simulation}_meta", reading)
         task = Task([replace(context, trials=visits) for context in found.task.contexts])
-        parts = [alone(task, agent) for agent in found.agents.values()]
+        parts = [
+            race(task, **{name: replace(found.agents[name], alpha=alpha, **own) for name in names})
+            for names, own in groups
+        ]
         by_run = pd.concat([part.runs for part in parts], ignore_index=True)
         by_trial = pd.concat([part.trials for part in parts], ignore_index=True)
         return Results(task, by_run, by_trial, None)

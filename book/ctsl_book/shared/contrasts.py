@@ -7,7 +7,6 @@ comparison is paired.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise, product
 from typing import Any
 
@@ -17,7 +16,7 @@ from ctsl.analysis import stats
 from ctsl.engine.agents import MetaAgent
 from ctsl.engine.loop import AnyAgent
 from ctsl.engine.task import Task
-from ctsl.running.simulation import simulate
+from ctsl.running.sweeps import sweep
 from ctsl_book.audit.claims import SIGNIFICANT
 
 CLUSTERING = {"alpha", "inference", "likelihood", "prune_ratio"}  # nothing to the flat agent
@@ -35,16 +34,13 @@ def one_at_a_time(
 
     The column ``change`` holds the name. An agent that a change leaves as it was is not run again.
     """
-
-    @cache
-    def alone(task: Task, agent: AnyAgent) -> pd.DataFrame:
-        return simulate(task, agent, runs=runs, seed=seed, record_steps=False).runs
-
+    wanted = {(c, name): _changed(agents[name], changes[c]) for c, name in product(changes, agents)}
+    ids = {agent: str(i) for i, agent in enumerate(dict.fromkeys(wanted.values()))}
+    table = sweep(tasks, {i: agent for agent, i in ids.items()}, runs=runs, seed=seed)
+    done = dict(list(table.groupby(["task", "agent"])))
     parts = [
-        alone(tasks[task], _changed(agents[agent], changes[change])).assign(
-            task=task, change=change, agent=agent
-        )
-        for task, change, agent in product(tasks, changes, agents)
+        done[task, ids[agent]].assign(change=change, agent=name)
+        for task, ((change, name), agent) in product(tasks, wanted.items())
     ]
     return pd.concat(parts, ignore_index=True)
 
