@@ -12,10 +12,11 @@ from book._tools.project import BuildError
 from ctsl import notebook
 
 LINKS = (
-    "[A](#fig-2b), [b](other.ipynb#claim-x), [c](#vote), [d](evidence/sim.ipynb) "
+    "[A](#fig-2b), [b](other.ipynb#claim-x), [c](#vote), [d](evidence/sim.ipynb), "
+    "[f](#toy.run) "
     'and <a href="other.html#claim-x">e</a>.'
 )
-VOTE = "> **Predict before you run.** Who wins?"
+VOTE = "> **Predict before you run.** Who?\n\n```{eval-rst}\n.. py:function:: toy.run()\n```"
 SHOWN = """
 display({"text/html": '<img alt="Up" src="data:,">'}, metadata={"figure": True}, raw=True)
 display({"text/markdown": "**Fig 2B.** It rises."}, raw=True)

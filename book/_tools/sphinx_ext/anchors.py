@@ -12,7 +12,8 @@ class Anchors(SphinxTransform):
 
     def apply(self, **_: Any) -> None:
         markup = " ".join(node.astext() for node in self.document.findall(nodes.raw))
-        ids = [*self.document.ids, *re.findall(r'<[^<>]*\sid="([^"]+)"', markup)]
+        ids = [id for node in self.document.findall(nodes.Element) for id in node["ids"]]
+        ids += re.findall(r'<[^<>]*\sid="([^"]+)"', markup)
         slugs = {id: (None, id, id) for id in ids} | getattr(self.document, "myst_slugs", {})
         self.document.myst_slugs = slugs  # type: ignore[attr-defined]
         self.env.metadata[self.env.docname]["myst_slugs"] = slugs
