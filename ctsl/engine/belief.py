@@ -123,8 +123,10 @@ class Posteriors:
         np.maximum.at(early, group[leaders], len(score) - leaders)
         used = true(early > 0)
         whose, mass = clusters.owner[used], np.bincount(group, np.exp(behind))[used]
-        summary = {"top": top[used], "early": early[used], "mass": mass, "gain": 0.0}
-        self.candidates.replace(which, whose, cluster=used - clusters.starts[whose], **summary)
+        summary = {"top": top[used], "early": early[used], "mass": mass}
+        self.candidates.replace(
+            which, whose, cluster=used - clusters.starts[whose], gain=0.0, **summary
+        )
         number = np.empty_like(early)
         number[used] = spread(self.candidates.length[which])[1]
         self.partitions["candidate"][at] = number.take(group)

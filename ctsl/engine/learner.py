@@ -12,7 +12,14 @@ from ctsl.engine.belief import Posteriors
 from ctsl.engine.choice import action_probabilities, action_values, key_probabilities
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.inference import average, plausible, sample
-from ctsl.engine.models import Transitions, count_models
+from ctsl.engine.models import (
+    MOVEMENT_MODELS,
+    CellRewards,
+    CountModel,
+    DoorRewards,
+    PrintedMapping,
+    Transitions,
+)
 from ctsl.engine.planning import Planner
 from ctsl.engine.task import Task
 
@@ -32,6 +39,14 @@ class Decision(NamedTuple):
     movement: Floats  #: the movement model's estimate
     reward_cluster: Ints  #: the cluster in use or, if several are, the best
     movement_cluster: Ints
+
+
+def count_models(task: Task, agent: Settings) -> tuple[CellRewards | DoorRewards, CountModel]:
+    """The reward model that the task calls for, and the agent's movement model."""
+    rewards = (DoorRewards if task.labels else CellRewards)(task, agent.reward_pseudocount)
+    printed = agent.learns == "mapping" and agent.key_rule == "printed"
+    movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
+    return rewards, movement(task, agent.movement_pseudocount)
 
 
 def by_run(cast: Cast, setting: str) -> NDArray[Any]:

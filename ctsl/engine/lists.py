@@ -55,7 +55,7 @@ class Lists:
     def _make_room(self, extra: int) -> None:
         used = true(self.length > 0)
         _, at, self.start[used] = self.find(used)
-        self.end, self.room = len(at), 3 * (len(at) + extra)  # room costs nothing until it is used
+        self.end, self.room = len(at), 2 * (len(at) + extra)
         for name, old in self.fields.items():
             new = self.fields[name] = np.empty((self.room, *old.shape[1:]), old.dtype)
             old.take(at, axis=0, out=new[: self.end], mode="clip")  # any other mode copies twice

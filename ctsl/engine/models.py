@@ -10,7 +10,6 @@ The paper's likelihood is *plug-in*: it scores all past data under the present e
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import betaln, gammaln, logsumexp, xlogy
@@ -19,9 +18,6 @@ from ctsl.engine.arrays import Bools, Floats, Ints, total
 from ctsl.engine.events import Step
 from ctsl.engine.grid import MOVES, NONE
 from ctsl.engine.task import Task
-
-if TYPE_CHECKING:
-    from ctsl.engine.agents import Settings
 
 WRONG_DOOR = -0.1  # what a door that does not pay is worth in a plan
 
@@ -226,11 +222,3 @@ class Transitions(CountModel):
 
 #: The values of an agent's ``learns``.
 MOVEMENT_MODELS: dict[str, type[CountModel]] = {"mapping": Mapping, "transitions": Transitions}
-
-
-def count_models(task: Task, agent: "Settings") -> tuple[CellRewards | DoorRewards, CountModel]:
-    """The reward model that the task calls for, and the agent's movement model."""
-    rewards = (DoorRewards if task.labels else CellRewards)(task, agent.reward_pseudocount)
-    printed = agent.learns == "mapping" and agent.key_rule == "printed"
-    movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
-    return rewards, movement(task, agent.movement_pseudocount)

@@ -22,8 +22,8 @@ def quadrants(grid: Grid) -> Bools:
 
 def far_apart(grid: Grid, cells: Ints, starts: Ints) -> Bools:
     """Whether each of ``cells`` is far enough from each start, shape (*cells.shape, starts)."""
-    distance = np.abs(grid.xy[cells][..., None, :] - grid.xy[starts]).sum(axis=-1)
-    return np.asarray(distance >= MIN_DISTANCE)
+    across, up = (np.abs(axis[cells][..., None] - axis[starts]) for axis in grid.xy.T)
+    return np.asarray(across + up >= MIN_DISTANCE)
 
 
 def has_room(grid: Grid, starts: Ints) -> bool:
@@ -66,8 +66,9 @@ def check_layout(grid: Grid, starts: Ints, labels: int, name: str, blocked: Bool
         raise ValueError(
             f"{name} leaves {a} unreachable from {b}, and goals that move may be there"
         )
-    start, goals = scatter(grid, starts, TRIES, np.random.default_rng(0))
-    if not clear(grid, start, goals[:, :labels], blocked).any():
+    rng = np.random.default_rng(0)
+    tries = (scatter(grid, starts, 1, rng) for _ in range(TRIES))
+    if not any(clear(grid, start, goals[:, :labels], blocked)[0] for start, goals in tries):
         raise ValueError(
             f"{name} leaves some goal unreachable, behind another, in all of {TRIES} placements; "
             "use fewer barriers, or fix the goals with doors"

@@ -102,7 +102,12 @@ class SimulatedWorld:
         course = np.arange(len(courses)).repeat([len(each.numbers) for each in courses])
         self.length = np.array([task.trials for task in tasks])[course]
         self.max_steps = np.array([each.max_steps for each in courses])[course]
-        trials = zip(*[each.trials(seed) for each in courses], strict=True)
+        # Agents in the same runs of a task meet the same trials, which are laid out once.
+        keys = [(id(each.task), each.numbers.tobytes()) for each in courses]
+        drawn = {
+            key: each.trials(seed) for key, each in dict(zip(keys, courses, strict=True)).items()
+        }
+        trials = zip(*[drawn[key] for key in keys], strict=True)
         self.contexts, self.starts, self.doors, self.layouts = map(padded, trials)
         self.goals = padded([task.goals[None] for task in tasks])[course]
         self.moves = padded([task.moves[None] for task in tasks])[course]

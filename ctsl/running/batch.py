@@ -26,11 +26,11 @@ class Job(NamedTuple):
     max_steps: int
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> tuple[object, ...]:
         """What jobs must have in common to share a batch."""
         task, agent = self.task, self.agent
         if isinstance(agent, OwnAgent):
-            return id(self)
+            return (id(self),)
         free = {*agent.PER_RUN, "clustering"}
         if agent.gamma and usual_sweeps(agent.gamma, agent.tolerance or 1) <= MAX_SWEEPS_AT_ONCE:
             free.add("gamma")  # unless its plans would keep the others waiting

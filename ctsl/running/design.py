@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
+from ctsl.engine.context import Context, spaces_look_like_keys
 from ctsl.engine.grid import Cell, Grid
 from ctsl.engine.schedule import Block, Name
-from ctsl.engine.task import Context, Task, spaces_look_like_keys
+from ctsl.engine.task import Task
 from ctsl.running.tables import Table, has, position, warn
 
 

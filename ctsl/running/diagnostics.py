@@ -32,9 +32,9 @@ def kl_reward(goal: Ints, rewards: Floats) -> Floats:
 
 def kl_mapping(moves: Ints, mapping: Floats) -> Floats:
     """Bits from the true keys to Pr(key | move), summed over the moves that have a key."""
-    true_keys = moves[:, None] == np.arange(NONE)[:, None]
-    right = np.einsum("rmk,rmk->rm", mapping, true_keys)
-    return np.asarray(-np.log2(np.where(right > 0, right, 1)).sum(axis=1))
+    true_keys = moves.T.copy() == np.arange(NONE)[:, None, None]  # runs last, as in the estimate
+    right = (mapping.transpose(1, 2, 0) * true_keys).sum(axis=1)
+    return np.asarray(-np.log2(np.where(right > 0, right, 1)).sum(axis=0))
 
 
 def beliefs(

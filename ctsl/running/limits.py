@@ -5,8 +5,8 @@ from itertools import accumulate, pairwise
 
 from ctsl.engine import checks
 from ctsl.engine.agents import MetaAgent
-from ctsl.engine.loop import Player
-from ctsl.engine.models import count_models
+from ctsl.engine.learner import count_models
+from ctsl.engine.loop import AnyAgent, Player
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.engine.wavefront import MAX_SWEEPS_AT_ONCE
@@ -15,6 +15,7 @@ MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000_000
 BATCH_RUNS = 600  # past this, NumPy's overhead per call no longer matters
 BATCH_BYTES = 1.5e9
+SLACK = 3.4  # spare room and working copies, as a multiple of what a belief holds
 OWN_RUNS = 50  # in a batch of a reader's own agent
 
 
@@ -26,32 +27,46 @@ def bell(n: int) -> int:
     return row[-1]
 
 
-def bytes_per_run(task: Task, agent: Player) -> float:
-    """An estimate of the memory that a run takes at worst, that is if pruning drops nothing."""
-    if isinstance(agent, OwnAgent):  # its own memory is unknown, so keep its batches small
-        return BATCH_BYTES / OWN_RUNS
-    contexts, cells = len(task.contexts), task.grid.cells
-    shapes = [model.shape for model in count_models(task, agent)]
-    table = sum(rows * (4 * outcomes + 8) for rows, outcomes in shapes)
+def most_held(task: Task, agent: AnyAgent) -> tuple[int, int]:
+    """The most partitions that one belief can hold, and the most clusters that they use."""
+    contexts = len(task.contexts)
+    if getattr(agent, "clustering", None) == "flat":
+        return 1, contexts
     partitions = min(bell(min(contexts, 12)), agent.max_partitions)
-    clusters = min(2**contexts, 2 * partitions)
-    strategies = 2 if isinstance(agent, MetaAgent) else 1
-    if not isinstance(agent, MetaAgent) and agent.clustering == "flat":
-        partitions, clusters = 1, contexts
-    beliefs = strategies * (clusters * (table + 2 * contexts) + 16 * partitions * contexts)
-    planning = 8 * cells * (3 * MAX_SWEEPS_AT_ONCE + 20) + 8 * table
-    return beliefs + planning + 200 * task.trials
+    return partitions, min(2**contexts, 2 * partitions)
 
 
-def batches(task: Task, agent: Player, runs: int) -> list[range]:
-    """Cut ``runs`` into batches of about equal size that fit in memory."""
-    size = bytes_per_run(task, agent)
-    if size > BATCH_BYTES:
+def check_memory(task: Task, agent: AnyAgent) -> None:
+    """Refuse a run whose counts and partitions alone could outgrow a whole batch's memory."""
+    (partitions, clusters), contexts = most_held(task, agent), len(task.contexts)
+    table = sum(4 * math.prod(model.shape) for model in count_models(task, agent))
+    size = clusters * (table + 2 * contexts) + 16 * partitions * contexts
+    if (size := size * (1 + isinstance(agent, MetaAgent))) > BATCH_BYTES:
         raise ValueError(
             f"a single run could take {size / 1e9:.1f} GB, over the limit of {BATCH_BYTES / 1e9}; "
             "lower max_partitions, or use fewer contexts or a smaller grid"
         )
-    count = math.ceil(runs / min(BATCH_RUNS, BATCH_BYTES // size))
+
+
+def bytes_per_run(task: Task, agent: Player) -> float:
+    """An estimate of the memory that a run takes at its peak, if pruning drops nothing."""
+    if isinstance(agent, OwnAgent):  # its own memory is unknown, so keep its batches small
+        return BATCH_BYTES / OWN_RUNS
+    (partitions, clusters), contexts = most_held(task, agent), len(task.contexts)
+    clusters = min(clusters, partitions // 4 + 2 * contexts)  # as measured at the cap
+    table = sum(m.shape[0] * (4 * m.shape[1] + 8) for m in count_models(task, agent))
+    belief = clusters * (table + contexts) + partitions * (4 * contexts + 16)
+    beliefs = 3 if isinstance(agent, MetaAgent) else 1 + (agent.clustering == "independent")
+    planning = 8 * task.grid.cells * (MAX_SWEEPS_AT_ONCE + 20) + 8 * table
+    return SLACK * beliefs * belief + planning + 200 * task.trials
+
+
+def batches(task: Task, agent: Player, runs: int) -> list[range]:
+    """Cut ``runs`` into batches of about equal size that fit in memory."""
+    if not isinstance(agent, OwnAgent):
+        check_memory(task, agent)
+    fit = max(BATCH_BYTES // bytes_per_run(task, agent), 1)
+    count = math.ceil(runs / min(BATCH_RUNS, fit))
     return [range(a, b) for a, b in pairwise(runs * i // count for i in range(count + 1))]
 
 

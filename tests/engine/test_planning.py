@@ -43,3 +43,16 @@ def test_every_planner_matches_plain_sweeps(size, over_keys, tolerance):
         pays = dict(zip(cells, rewards[:, run], strict=True))
         values = agents.value_iteration(actions, pays, {}, gamma, tolerance)
         np.testing.assert_allclose(fast[:, run], [pays[c] + gamma * values[c] for c in cells])
+
+
+@pytest.mark.parametrize("gamma", [0.75, 0.9999])
+def test_keys_that_slip_on_the_largest_grid(gamma):
+    """Each key moves with chance p, so a step nearer is worth a factor gamma p / (1 - gamma q)."""
+    grid, p = Grid((50, 50)), 0.9
+    keys = p * np.eye(5)[:, :4] + (1 - p) * np.eye(5)[:, 4:]
+    chances = np.broadcast_to(keys[:, None, :, None], (5, grid.cells, 4, 1))
+    corner = (np.arange(grid.cells) == 0).astype(float)[:, None]
+    worth = plan(Problem(grid, np.array([gamma]), corner, None, chances), None)
+    factor = gamma * p / (1 - gamma * (1 - p))
+    expected = factor ** grid.xy.sum(axis=1) / (1 - gamma)
+    np.testing.assert_allclose(worth[:, 0], expected, rtol=1e-8, atol=1e-11)

@@ -89,6 +89,29 @@ def test_a_huge_alpha_gives_the_flat_agent(clustering):
     )
 
 
+@pytest.mark.parametrize("clustering", ["joint", "independent"])
+def test_the_cap_keeps_the_children_of_the_most_probable_partitions(clustering):
+    task = Task(SIM1.contexts, schedule=[0, 1, 2, 0, 1, 2])
+    learner = new_learner(task, [(Agent(clustering, prune_ratio=None, max_partitions=7), [0])])
+    list(play(SimulatedWorld([Course(task, np.arange(1), 1000)], 0), learner))
+    parents = {blocks(row[:3]): p for row, p in zip(*learner.beliefs.listing(0), strict=True)}
+    learner.begin(np.array([0]), np.array([3]))
+    children = Counter(blocks(row[:3]) for row in learner.beliefs.listing(0)[0])
+    dropped = {parent: p for parent, p in parents.items() if parent not in children}
+    assert all(count == len(parent) + 1 for parent, count in children.items())
+    assert min(parents[parent] for parent in children) > max(dropped.values())
+    assert children.total() <= 7 < children.total() + len(max(dropped, key=dropped.get)) + 1
+
+
+def test_three_contexts_grow_as_the_docstrings_say():
+    learner = new_learner(SIM1, [(Agent("joint", alpha=3), [0])])
+    for context in range(3):
+        learner.begin(np.array([0]), np.array([context]))
+    rows, prior = learner.beliefs.listing(0)
+    assert rows[:, :3].tolist() == [[7, 7, 7], [3, 3, 4], [5, 2, 5], [1, 6, 6], [1, 2, 4]]
+    assert prior == pytest.approx([crp.prior(row[:3], 3) for row in rows])
+
+
 def test_the_cap_bounds_the_partitions_and_is_reported():
     agent = Agent("independent", prune_ratio=None, max_partitions=15)
     assert not simulate(SIM1, agent, runs=2).runs["capped"].any()

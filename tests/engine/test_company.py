@@ -1,0 +1,98 @@
+"""Agents and tasks share batches, and no run's results depend on its company."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ctsl import Agent, Context, MetaAgent, Task, paper, simulate, sweep
+from ctsl.engine import planning
+from ctsl.engine.lists import Lists
+from ctsl.running import limits
+from ctsl.running.batch import Job, pack
+
+CONTEXTS = [Context("a", (0, 0), "UDLR.", 2), Context("b", (2, 2), ".LRUD", 2)]
+TASK = Task([*CONTEXTS, Context("c", (0, 0), ".LRUD", 2)], size=(3, 3))
+ROOMS = {count: paper.study("rooms", rooms=count, size=3).task for count in (3, 6)}
+
+
+def job(agent, task=TASK, runs=2):
+    return Job(task, agent, np.arange(runs), 100)
+
+
+def packed(*jobs, workers=1):
+    return [list(batch) for batch in pack(jobs, workers)]
+
+
+@pytest.mark.parametrize(
+    ("task", "shared"),
+    [
+        (TASK, {"tolerance": 0.01}),
+        (TASK, {"inference": "sample", "learns": "transitions", "max_partitions": 3}),
+        (ROOMS[3], {"inference": "average", "prune_every_trial": True}),
+    ],
+)
+def test_agents_together_do_what_each_does_alone(task, shared):
+    agents = {
+        "flat": Agent("flat", gamma=0.8, beta=20, **shared),
+        "meta": MetaAgent(**shared),
+        "independent": Agent("independent", alpha=[0.5, 2], gamma=0.5, **shared),
+        "biased": MetaAgent(prior=0.9, gamma=0.6, **shared),
+        "joint": Agent("joint", epsilon=0.2, **shared),
+    }
+    assert packed(*(job(agent, task) for agent in agents.values())) == [[0, 2, 4], [1, 3]]
+    together = simulate(task, agents, runs=2, max_steps=60)
+    for name, agent in agents.items():
+        alone = simulate(task, {name: agent}, runs=2, max_steps=60)
+        for kind in ("runs", "trials", "steps"):
+            theirs = getattr(alone, kind)
+            ours = getattr(together, kind).query("agent == @name").reset_index(drop=True)
+            pd.testing.assert_frame_equal(ours[theirs.columns], theirs, check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    "tasks", [ROOMS, {"short": Task(CONTEXTS[::-1], size=(3, 3), starts=[(0, 1)]), "long": TASK}]
+)
+def test_tasks_together_give_what_each_gives_alone(tasks):
+    agent = Agent("independent")
+    assert packed(*(job(agent, task) for task in tasks.values())) == [[0, 1]]
+    together = sweep(tasks, agent, runs=3, max_steps=90, table="trials")
+    alone = [
+        sweep({name: t}, agent, runs=3, max_steps=90, table="trials") for name, t in tasks.items()
+    ]
+    pd.testing.assert_frame_equal(together, pd.concat(alone, ignore_index=True))
+
+
+def test_what_is_kept_apart():
+    agent = Agent("joint", tolerance=0.01)
+    agents = [replace(agent, gamma=0), replace(agent, gamma=0.99), replace(agent, tolerance=None)]
+    tasks = [replace(TASK, walls=[(0, 2)]), replace(TASK, barriers=["1,1-1,2"]), ROOMS[3]]
+    jobs = [job(agent), *map(job, agents), *(job(agent, task) for task in tasks)]
+    assert packed(*jobs) == [[place] for place in range(len(jobs))]
+
+
+def test_batches_respect_the_workers_and_the_limits(monkeypatch):
+    jobs = [job(Agent("joint"), runs=200)] * 4
+    assert packed(*jobs) == [[0, 1, 2], [3]]
+    assert packed(*jobs, workers=2) == [[0, 1], [2, 3]]
+    monkeypatch.setattr(limits, "BATCH_BYTES", 300 * limits.bytes_per_run(TASK, Agent("joint")))
+    assert packed(*jobs) == [[0], [1], [2], [3]]
+
+
+def test_forgetting_plans_changes_nothing(monkeypatch):
+    remembering = simulate(ROOMS[3], Agent("joint"), runs=3).steps
+    monkeypatch.setattr(planning, "VALUES_REMEMBERED", 0)
+    pd.testing.assert_frame_equal(simulate(ROOMS[3], Agent("joint"), runs=3).steps, remembering)
+
+
+def test_lists_hold_what_plain_lists_would():
+    rng, lists, plain = np.random.default_rng(0), Lists(5, value=0.0), [[0.0]] * 5
+    for _ in range(50):
+        which = rng.permutation(5)[: rng.integers(1, 6)]
+        new = [rng.random(rng.integers(1, 9)).tolist() for _ in which]
+        lists.replace(which, np.repeat(range(len(new)), [*map(len, new)]), value=np.hstack(new))
+        for i, items in zip(which, new, strict=True):
+            plain[i] = items
+        assert lists["value"][lists.find(np.arange(5)).at].tolist() == np.hstack(plain).tolist()
+        assert lists.room <= 2 * 5 * 8
