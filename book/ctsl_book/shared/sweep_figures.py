@@ -21,8 +21,7 @@ def profile(table: pd.DataFrame, setting: str, *, paper: float) -> Figure:
         placed = runs.assign(place=runs[setting].map(tried.index)).reset_index(drop=True)
         sns.lineplot(placed, x="place", y="steps", ax=ax, **style.agent_lines(runs))
         if paper in tried:
-            at = tried.index(paper)
-            ax.axvspan(at - 0.3, at + 0.3, color="0.92", zorder=0)
+            ax.axvline(tried.index(paper), color="0.92", linewidth=16, zorder=0)
         ax.set_xticks(range(len(tried)), [f"{value:g}" for value in tried], fontsize=9)
         ax.set(title=task, xlabel=SYMBOLS.get(setting, setting), ylabel="Total steps in a run")
     return finish(figure)
