@@ -71,6 +71,7 @@ def verify(book: Book, *, seed: str = "", accept: str = "no") -> None:
     records = gather(jobs)
     if not (changes := differences(book, records)):
         print(f"All {len(records)} verdicts are as committed.")
+        _warn_if_outdated(book, records)
     elif accept == "yes":
         rows = [("id", "verdict"), *((record["id"], record["verdict"]) for record in records)]
         write(book.root / COMMITTED, spreadsheet.text(rows))
@@ -118,6 +119,14 @@ def _verify_seed(book: Book, seed: int) -> None:
         listing = "\n".join(changes.values())
         raise BuildError(f"At seed {seed}, these firm verdicts differ from {COMMITTED}:\n{listing}")
     print(f"At seed {seed}, {len(found) - len(luck)} of {len(found)} verdicts are as committed.")
+
+
+def _warn_if_outdated(book: Book, records: list[Record]) -> None:
+    from ctsl_book.audit import stability
+    from ctsl_book.verdicts.seeds import outdated
+
+    if ids := outdated(records, stability.read(book.root / MEASURED)):
+        print(f"But {MEASURED} is out of date for {', '.join(ids)}. Run `make seeds`.")
 
 
 def _changes(book: Book, found: Mapping[str, str]) -> dict[str, str]:

@@ -45,6 +45,7 @@ def test_the_committed_tables_agree_with_each_other():
         id: row["seed_0"] for id, row in measured.items()
     }
     assert set(headlines.NUMBERS) <= set(committed)
+    assert min(int(row["seeds"]) for row in measured.values()) >= 10
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from book._tools import cli, execute, verdicts
 from book._tools.project import BuildError
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import claims, stability
+from ctsl_book.verdicts import seeds
 
 
 def test_verify_fails_on_a_broken_model_until_the_change_is_accepted(toy, capsys):
@@ -50,6 +51,11 @@ def test_seeds_marks_what_is_near_its_threshold_though_it_never_flipped(toy, eff
     rows = stability.read(toy.root / verdicts.MEASURED).values()
     assert [(r["usual"], r["held"], r["seeds"]) for r in rows] == [("reproduced", "3", "3")] * 3
     assert [row["borderline"] for row in rows] == ["", "ours", "text"]
+
+
+def test_results_that_moved_since_they_were_measured_are_noticed(toy, effects):
+    now = [{"id": id, "ours_value": x} for id, x in {"firm": 9, "near": 3.1, "new": 1}.items()]
+    assert seeds.outdated(now, stability.read(toy.root / verdicts.MEASURED)) == ["near", "new"]
 
 
 def test_at_another_seed_a_borderline_verdict_may_change(toy, effects, capsys):

@@ -117,6 +117,6 @@ def _value(record: Record, name: str) -> str:
     mark = ("✓&nbsp;" if record[f"{name}_holds"] else "✗&nbsp;") if judged else ""
     shown = _P_VALUE.sub(r'<span style="display:inline-block">\g<0></span>', escape(record[name]))
     return (
-        f'<div style="flex:1 1 10em"><div style="font-size:.85em;opacity:.85">{label}</div>'
+        f'<div style="flex:1 1 13em"><div style="font-size:.85em;opacity:.85">{label}</div>'
         f"{mark}{shown}</div>"
     )

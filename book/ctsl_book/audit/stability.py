@@ -60,7 +60,9 @@ def by_chance(borderline: str | None, verdict: str) -> bool:
 
 
 def read(path: Path) -> dict[str, Row]:
-    """A table's rows, by the id of their claim."""
+    """A table's rows, by the id of their claim. There are none before it is first written."""
+    if not path.exists():
+        return {}
     with path.open(encoding="utf-8-sig", newline="") as file:
         return {row["id"]: row for row in csv.DictReader(file)}
 
