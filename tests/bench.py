@@ -9,16 +9,16 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
-from ctsl import Context, Task, paper, simulate
+from ctsl import Agent, Context, Task, paper, simulate
 from ctsl.paper.studies import STUDIES
 from tests.slow import runs as slow
 
 MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024  # in the units of ru_maxrss
 
 
-def engine(study, runs):
+def engine(study, runs, max_steps=None):
     start = time.process_time()
-    table = simulate(study.task, study.agents, runs=runs).runs
+    table = simulate(study.task, study.agents, runs=runs, max_steps=max_steps).runs
     return {
         "steps": table["steps"].sum(),
         "CPU s": time.process_time() - start,
@@ -52,12 +52,23 @@ def with_side(side):
     return replace(study, task=Task(contexts, size=(side, side)))
 
 
+def with_planner(learns, tolerance):
+    """The joint agent alone, on the largest grid."""
+    agent = Agent("joint", learns=learns, tolerance=tolerance)
+    return replace(with_side(50), agents={"joint": agent})
+
+
 TABLES = {
     "study (150 runs)": {name: (beside_slow, paper.study(name), 150) for name in STUDIES},
     "runs of sim1": {n: (engine, paper.study("sim1"), n) for n in (150, 1500, 15_000)},
     "contexts (10 runs)": {n: (engine, with_contexts(n), 10) for n in (8, 16, 40, 80)},
     "rooms (10 runs)": {n: (engine, paper.study("rooms", rooms=n), 10) for n in (6, 27, 90, 270)},
     "grid side (10 runs)": {n: (engine, with_side(n), 10) for n in (6, 10, 14, 20)},
+    "50 x 50 (300 steps)": {
+        f"{learns}, {tolerance}": (engine, with_planner(learns, tolerance), 1, 300)
+        for learns in ("mapping", "transitions")
+        for tolerance in (None, 0.01)
+    },
 }
 
 

@@ -31,6 +31,7 @@ class Lists:
         self.start, self.length = np.arange(count), np.ones(count, dtype=int)
         self.fields = {name: np.repeat([item], count, axis=0) for name, item in first.items()}
         self.end = self.room = count
+        self.nbytes = 0  # the arrays' size, once they have grown
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         return self.fields[field]
@@ -59,3 +60,4 @@ class Lists:
         for name, old in self.fields.items():
             new = self.fields[name] = np.empty((self.room, *old.shape[1:]), old.dtype)
             old.take(at, axis=0, out=new[: self.end], mode="clip")  # any other mode copies twice
+        self.nbytes = sum(field.nbytes for field in self.fields.values())

@@ -1,8 +1,8 @@
 """Simulate a batch of runs side by side. Several agents and tasks may share one."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, fields
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple, TypeAlias
 
 from ctsl.engine.arrays import Ints
 from ctsl.engine.loop import Player, new_learner, play
@@ -13,6 +13,8 @@ from ctsl.engine.world import Course, SimulatedWorld
 from ctsl.running import limits
 from ctsl.running.diagnostics import Columns
 from ctsl.running.log import Log
+
+Report: TypeAlias = Callable[[float], object]
 
 STEPS_PER_REPORT = 64
 
@@ -47,32 +49,47 @@ class Batch:
     seed: int
     record_steps: bool
 
-    def run(self, report: Callable[[float], object] | None = None) -> dict[int, dict[str, Columns]]:
-        """Each job's tables. ``report`` hears how many runs' worth is done."""
+    def run(self, report: Report | None = None) -> dict[int, dict[str, Columns]]:
+        """Each job's tables. ``report`` hears how many runs' worth is done.
+
+        Each job is sized to fit in memory at worst. Together they seldom come near that, but if
+        their beliefs do grow too large, they start again one at a time.
+        """
+        if (tables := self._together(report)) is None:
+            tables = {}
+            for place, job in self.jobs.items():
+                tables |= replace(self, jobs={place: job}).run()
+        return tables
+
+    def _together(self, report: Report | None) -> dict[int, dict[str, Columns]] | None:
         jobs = self.jobs.values()
         world = SimulatedWorld([Course(j.task, j.numbers, j.max_steps) for j in jobs], self.seed)
         log = Log(world, new_learner(world.task, [(j.agent, j.numbers.tolist()) for j in jobs]))
         steps = play(world, log.learner, log.note_step if self.record_steps else None)
         for tick, step in enumerate(steps):
             log.note_trials(step)
+            if len(jobs) > 1 and limits.is_crowded(log.learner):
+                return None
             if report is not None and tick % STEPS_PER_REPORT == 0:
                 report((world.stage / world.length).sum())
         return dict(zip(self.jobs, log.tables(), strict=True))
 
 
 def pack(jobs: Sequence[Job], workers: int) -> list[dict[int, Job]]:
-    """Put jobs of a kind together, as far as memory allows and every worker still gets some.
+    """Put jobs of a kind together, as long as every worker still gets some.
 
     A step costs little more for many runs than for a few, and no result depends on its company.
     """
-    most = min(limits.BATCH_RUNS, sum(len(job.numbers) for job in jobs) / workers)
+    most = min(limits.SHARED * limits.BATCH_RUNS, sum(len(job.numbers) for job in jobs) / workers)
     packed: list[dict[int, Job]] = []
     filling: dict[Hashable, dict[int, Job]] = {}
     for place, job in enumerate(jobs):
         together = [*filling.get(job.kind, {}).values(), job]
         runs = sum(len(each.numbers) for each in together)
-        size = sum(len(j.numbers) * limits.bytes_per_run(j.task, j.agent) for j in together)
-        if len(together) == 1 or runs > most or size > limits.BATCH_BYTES:
+        size = runs * limits.working_bytes(
+            max((j.task for j in together), key=lambda t: t.trials), job.agent
+        )
+        if len(together) == 1 or runs > most or size > limits.BATCH_BYTES / 2:
             filling[job.kind] = {}
             packed.append(filling[job.kind])
         filling[job.kind][place] = job

@@ -5,15 +5,17 @@ from itertools import accumulate, pairwise
 
 from ctsl.engine import checks
 from ctsl.engine.agents import MetaAgent
-from ctsl.engine.learner import count_models
-from ctsl.engine.loop import AnyAgent, Player
+from ctsl.engine.learner import Learner, count_models
+from ctsl.engine.loop import AnyAgent, AnyLearner, Player
+from ctsl.engine.meta import MetaLearner
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.engine.wavefront import MAX_SWEEPS_AT_ONCE
 
 MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000_000
-BATCH_RUNS = 600  # past this, NumPy's overhead per call no longer matters
+BATCH_RUNS = 600  # the most in one job
+SHARED = 2.5  # jobs together may have this many times more; past that, nothing is gained
 BATCH_BYTES = 1.5e9
 SLACK = 3.4  # spare room and working copies, as a multiple of what a belief holds
 OWN_RUNS = 50  # in a batch of a reader's own agent
@@ -54,11 +56,26 @@ def bytes_per_run(task: Task, agent: Player) -> float:
         return BATCH_BYTES / OWN_RUNS
     (partitions, clusters), contexts = most_held(task, agent), len(task.contexts)
     clusters = min(clusters, partitions // 4 + 2 * contexts)  # as measured at the cap
-    table = sum(m.shape[0] * (4 * m.shape[1] + 8) for m in count_models(task, agent))
-    belief = clusters * (table + contexts) + partitions * (4 * contexts + 16)
+    belief = clusters * (table_bytes(task, agent) + contexts) + partitions * (4 * contexts + 16)
     beliefs = 3 if isinstance(agent, MetaAgent) else 1 + (agent.clustering == "independent")
-    planning = 8 * task.grid.cells * (MAX_SWEEPS_AT_ONCE + 20) + 8 * table
-    return SLACK * beliefs * belief + planning + 200 * task.trials
+    return SLACK * beliefs * belief + working_bytes(task, agent)
+
+
+def table_bytes(task: Task, agent: AnyAgent) -> int:
+    return sum(m.shape[0] * (4 * m.shape[1] + 8) for m in count_models(task, agent))
+
+
+def working_bytes(task: Task, agent: Player) -> int:
+    """What a run needs besides its beliefs: room to plan in, and its trials."""
+    tables = 0 if isinstance(agent, OwnAgent) else 8 * table_bytes(task, agent)
+    return 8 * task.grid.cells * (MAX_SWEEPS_AT_ONCE + 20) + tables + 200 * task.trials
+
+
+def is_crowded(learner: AnyLearner) -> bool:
+    """Whether one more context could take a batch's beliefs past its memory."""
+    learner = learner.pair if isinstance(learner, MetaLearner) else learner
+    assert isinstance(learner, Learner)  # a reader's agent has a batch to itself
+    return learner.beliefs.clusters.nbytes + learner.beliefs.partitions.nbytes > BATCH_BYTES / 3
 
 
 def batches(task: Task, agent: Player, runs: int) -> list[range]:

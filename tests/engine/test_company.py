@@ -10,7 +10,7 @@ from ctsl import Agent, Context, MetaAgent, Task, paper, simulate, sweep
 from ctsl.engine import planning
 from ctsl.engine.lists import Lists
 from ctsl.running import limits
-from ctsl.running.batch import Job, pack
+from ctsl.running.batch import Batch, Job, pack
 
 CONTEXTS = [Context("a", (0, 0), "UDLR.", 2), Context("b", (2, 2), ".LRUD", 2)]
 TASK = Task([*CONTEXTS, Context("c", (0, 0), ".LRUD", 2)], size=(3, 3))
@@ -73,11 +73,19 @@ def test_what_is_kept_apart():
 
 
 def test_batches_respect_the_workers_and_the_limits(monkeypatch):
-    jobs = [job(Agent("joint"), runs=200)] * 4
+    jobs = [job(Agent("joint"), runs=500)] * 4
     assert packed(*jobs) == [[0, 1, 2], [3]]
     assert packed(*jobs, workers=2) == [[0, 1], [2, 3]]
-    monkeypatch.setattr(limits, "BATCH_BYTES", 300 * limits.bytes_per_run(TASK, Agent("joint")))
+    monkeypatch.setattr(limits, "BATCH_BYTES", 1500 * limits.working_bytes(TASK, Agent("joint")))
     assert packed(*jobs) == [[0], [1], [2], [3]]
+
+
+def test_a_batch_that_outgrows_its_memory_starts_again_in_parts(monkeypatch):
+    jobs = {0: job(Agent("joint")), 1: job(Agent("independent"))}
+    whole = Batch(jobs, 0, record_steps=False).run()
+    monkeypatch.setattr(limits, "BATCH_BYTES", 6000)
+    assert Batch(jobs, 0, record_steps=False)._together(None) is None
+    np.testing.assert_equal(Batch(jobs, 0, record_steps=False).run(), whole)
 
 
 def test_forgetting_plans_changes_nothing(monkeypatch):
