@@ -11,14 +11,18 @@ SETTLED = """async () => {
     await document.fonts.ready;
     document.querySelectorAll(".bd-article details").forEach((folded) => (folded.open = true));
 }"""
-SIGNED = """() => [...document.querySelectorAll(".bd-article :is(div, pre, figure > a)")]
-    .filter((box) => box.scrollWidth > box.clientWidth + 2)
-    .every((box) => box.dataset.more || getComputedStyle(box).overflowX !== "auto")"""
-TOO_WIDE = """(article) => [...article.querySelectorAll("table, pre, img, mjx-math")]
+SHOWN = """async () => {
+    for (const _ of "12") await new Promise(requestAnimationFrame);
+    return document.documentElement.dataset.theme;
+}"""
+UNSIGNED = """(all) => all.filter((box) => box.scrollWidth > box.clientWidth + 2)
+    .filter((box) => getComputedStyle(box).overflowX === "auto" && !box.dataset.more)
+    .map((box) => box.outerHTML.slice(0, 160))"""
+TOO_WIDE = """(all) => all
     .filter((part) => part.checkVisibility())
     .filter((part) => part.getBoundingClientRect().left + part.scrollWidth > innerWidth + 2)
     .map((part) => part.outerHTML.slice(0, 80) + part.textContent.slice(0, 80))"""
-PROSE = """(article) => {
+PROSE = """([article]) => {
     const copy = article.cloneNode(true);
     copy.querySelectorAll("pre, code, .sig, script, style, mjx-container")
         .forEach((part) => part.remove());
@@ -41,10 +45,13 @@ def page(tabs, address):
 
 def show(page, theme, width):
     page.emulate_media(media="screen", color_scheme=theme)
-    page.wait_for_function("(theme) => document.documentElement.dataset.theme === theme", arg=theme)
-    if page.viewport_size["width"] != width:
-        page.set_viewport_size({"width": width, "height": 850})
-    page.wait_for_function(SIGNED)  # whatever scrolls says so, and the keyboard can reach it
+    page.set_viewport_size({"width": width, "height": 850})
+    assert page.evaluate(SHOWN) == theme
+
+
+def ask(page, selector, function):
+    """Apply JavaScript to all that matches. A locator would load a large script into each page."""
+    return page.evaluate(f"(css) => ({function})([...document.querySelectorAll(css)])", selector)
 
 
 def test_it_loads_with_no_error_no_missing_file_and_no_outside_request(page):
@@ -52,16 +59,14 @@ def test_it_loads_with_no_error_no_missing_file_and_no_outside_request(page):
 
 
 def test_equations_render_and_no_markup_is_left_raw(page):
-    assert page.locator(".math:not(:has(mjx-container))").all_text_contents() == []
-    assert page.locator("mjx-merror, mjx-mtext[style*='red']").all_text_contents() == []
-    prose = page.locator(".bd-article").evaluate(PROSE)
+    failed = ".math:not(:has(mjx-container)), mjx-merror, mjx-mtext[style*='red']"
+    assert ask(page, failed, "(all) => all.map((math) => math.textContent)") == []
+    prose = ask(page, ".bd-article", PROSE)
     assert re.findall(r".{0,30}(?:\$\S|\\[a-z(\[]|\*\*\w|\]\(|```|:::).{0,30}", prose) == []
 
 
 def test_every_figure_loads_and_has_a_sentence_of_its_own_as_alt_text(page):
-    images = page.eval_on_selector_all(
-        ".bd-article img", "(images) => images.map((i) => [i.alt, i.naturalWidth])"
-    )
+    images = ask(page, ".bd-article img", "(all) => all.map((i) => [i.alt, i.naturalWidth])")
     alts = [alt for alt, _ in images]
     assert [alt for alt, width in images if not width] == []
     assert [alt for alt in alts if len(alt.split()) < 10 or alts.count(alt) > 1] == []
@@ -77,22 +82,17 @@ def test_axe_finds_nothing_serious_on_a_dark_phone(page, violations):
     assert violations(page, *VARYING_RULES) == []
 
 
-def test_nothing_scrolls_sideways_at_390_px(page):
+def test_at_390_px_only_signed_boxes_scroll_sideways_and_figures_stay_legible(page):
     show(page, "dark", 390)
-    for whole in (page.locator("html"), page.locator(".bd-article-container")):
-        assert whole.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
-
-
-def test_figures_keep_their_text_legible_at_390_px(page):
-    show(page, "dark", 390)
-    scales = page.eval_on_selector_all(
-        ".bd-article figure img:visible",
-        "(all) => all.map((i) => i.getBoundingClientRect().width / i.getAttribute('width'))",
-    )
-    assert all(scale * 9 * 100 / 72 > 9.9 for scale in scales)  # 9 pt at 100 pixels an inch
+    beyond = "(all) => all.map((box) => box.scrollWidth - box.clientWidth)"
+    assert ask(page, "html, .bd-article-container", beyond) == [0, 0]
+    assert ask(page, ".bd-article :is(div, pre, figure > a)", UNSIGNED) == []
+    scale = "(all) => all.map((i) => i.getBoundingClientRect().width / i.getAttribute('width'))"
+    scales = filter(None, ask(page, ".bd-article figure img", scale))  # a hidden still has none
+    assert all(each * 9 * 100 / 72 > 9.9 for each in scales)  # 9 pt at 100 pixels an inch
 
 
 def test_nothing_is_cut_off_on_a4(page):
     page.set_viewport_size({"width": 665, "height": 850})
     page.emulate_media(media="print")
-    assert page.locator(".bd-article").evaluate(TOO_WIDE) == []
+    assert ask(page, ".bd-article :is(table, pre, img, mjx-math)", TOO_WIDE) == []

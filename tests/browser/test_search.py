@@ -47,7 +47,7 @@ def test_the_box_leads_to_results_and_they_to_a_chapter(visit, violations):
         ("alpha", "foundations/crp.html"),
         ("α", "foundations/crp.html"),
         ("CRP", "foundations/crp.html"),
-        ("Fig 6D", "paper/meta.html#fig-6"),
+        ("Fig 6D", "paper/meta.html#figs-6d"),
         ("figure 5 left", "paper/information.html#fig-5-left"),
         ("equation 11", "foundations/planning.html"),
         ("mutual information", "paper/information.html"),
