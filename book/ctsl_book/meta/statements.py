@@ -83,9 +83,9 @@ def _alike(sim: str, bayes: pd.Series, rl: pd.Series) -> Claim:
         f"In {SIMULATIONS[sim]} the two rules' total steps cannot be told apart.",
         printed=ALIKE[sim],
         ours=(bayes, rl),
-        note="This is the RL rule's mean less the Bayesian rule's, from independent samples, as "
-        "in the paper. In the program of 2018 neither rule has any say in who acts, so there the "
-        "two differ only by chance.",
+        note="This is the RL rule's mean less the Bayesian rule's, from independent samples. In "
+        "the program of 2018 neither rule has any say in who acts, so there the two differ only "
+        "by chance.",
     )
 
 

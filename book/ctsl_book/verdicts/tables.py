@@ -34,15 +34,13 @@ def stability_summary(records: list[Record]) -> str:
 
 
 def borderline(records: list[Record]) -> str:
-    """The borderline claims as a Markdown table, from the nearest to its threshold."""
+    """The borderline claims as a Markdown list, from the nearest to its threshold."""
     near = [record for record in in_role(records, "main", "detail") if record["borderline"]]
     rows = [
-        f"| {display.link(r, r['statement'])} ({r['title']}) | {r['usual']} "
-        f"| {r['held']} of {r['seeds']} | {display.distance(r)} |"
+        f"- {display.link(r, r['statement'])} ({r['title']}.) {display.seeds(r)}"
         for r in sorted(near, key=lambda r: float((display.distance(r) or "0").split()[0]))
     ]
-    head = ["| Claim | Usual verdict | Seeds | Distance |", "| :-- | :-- | --: | --: |"]
-    return "\n".join(head + rows)
+    return "\n".join(rows)
 
 
 def meanings() -> str:
@@ -81,7 +79,7 @@ def _main_item(number: int, claim: MainClaim) -> str:
     if judged and claim.verdict != Verdict.REPRODUCED and short:
         small += [_shortfall(short[0]), claim.headline.aside]
     if claim.held and any(map(display.distance, claim.checks)):
-        small.append(f"It got this verdict at {claim.held} seeds.")
+        small.append(f"We reached this verdict at {claim.held} seeds.")
     if firsts := [own[0] for own in by_chapter(claim.checks).values()]:
         small.append(f"Evidence: {listed(display.link(r, r['title']) for r in firsts)}.")
     return (
