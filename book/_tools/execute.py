@@ -5,14 +5,12 @@ metadata those of the `ctsl_book` modules that it imported. It is written only a
 has run and passed its audit.
 """
 
-import contextlib
 import copy
 import importlib
 import json
-import logging
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,23 +18,13 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-import papermill
-from jupyter_core.utils import ensure_event_loop
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
 
-from . import audit, parameters
+from . import audit, kernel, parameters
 from .cells import tags
 from .project import Book, BuildError, digest, write
 
 WORKERS = min(os.cpu_count() or 1, 4)  # a chapter may take 2 GB
-# Run after a chapter's last cell. Reading its imports would miss those made by name, as checks are.
-IMPORTED = (
-    "import builtins, sys\n"
-    "builtins.print(*(name for name in sys.modules.copy() if name.startswith('ctsl_book')))"
-)
-
-logging.getLogger("papermill").setLevel(logging.CRITICAL)  # the build reports failures itself
 
 
 @dataclass(frozen=True)
@@ -113,51 +101,34 @@ def run(jobs: Sequence[Job]) -> None:
     stale[0].book.build.mkdir(exist_ok=True)
     os.environ.update(stale[0].book.environment())
     importlib.import_module("matplotlib.font_manager")  # or a kernel announces the font cache
-    pool = ThreadPoolExecutor(WORKERS)
-    failures = [failure for failure in pool.map(_attempt, stale) if failure]
+    pool, waiting = ThreadPoolExecutor(WORKERS), iter(stale)
+    workers = [pool.submit(_work, waiting) for _ in range(WORKERS)]
+    failures = sorted(failure for worker in workers for failure in worker.result())
     pool.shutdown()  # not by `with`, which after Ctrl-C would wait for the running chapters
     if failures:
         raise BuildError("\n\n".join(failures))
 
 
-def _attempt(job: Job) -> str | None:
+def _work(waiting: Iterator[Job]) -> list[str]:
+    """Take jobs until none is waiting, and return what went wrong. A failure ends its kernel."""
+    with kernel.kept() as manager:
+        failure = next(filter(None, (_attempt(job, manager) for job in waiting)), None)
+    return [failure, *_work(waiting)] if failure else []
+
+
+def _attempt(job: Job, manager: kernel.Kernel) -> str | None:
     """Execute a job and keep its result, or else return what went wrong."""
     start, failure = time.perf_counter(), None
+    helpers = job.book.helpers  # as they are before the run
     try:
-        _keep(job, _execute(job))
+        notebook, imported = kernel.execute(job.prepared(), manager)
+        notebook.metadata.helpers = {module: helpers.get(module) for module in imported}
+        _keep(job, notebook)
     except BuildError as error:
         failure = f"{job.name}: {error}"
     outcome = "  failed" if failure else f"{time.perf_counter() - start:6.1f} s"
     print(f"  {job.name:<14}{outcome}\n", end="", flush=True)  # in one piece
     return failure
-
-
-def _execute(job: Job) -> NotebookNode:
-    """Run a chapter in a kernel of its own, and note the helpers that it used."""
-    helpers = job.book.helpers  # as they are before the run
-    notebook = job.prepared()
-    notebook.cells.append(new_code_cell(IMPORTED))
-    try:
-        # Jupyter makes an event loop for each thread, and would leave it open.
-        with contextlib.closing(ensure_event_loop()):
-            notebook = papermill.execute_notebook(
-                notebook,
-                None,
-                kernel_name="python3",
-                progress_bar=False,
-                shutdown_kernel="immediate",
-                extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
-            )
-    except papermill.PapermillExecutionError as error:
-        trace = "\n".join(error.traceback)
-        raise BuildError(f"cell {error.cell_index + 1} failed\n{trace}") from error
-    except RuntimeError as error:  # the kernel died, for instance for want of memory
-        raise BuildError(str(error)) from error
-    if not (outputs := notebook.cells.pop().outputs):
-        raise BuildError("a cell ended the chapter early")  # papermill lets sys.exit() pass
-    imported = "".join(output.text for output in outputs).split()
-    notebook.metadata.helpers = {module: helpers.get(module) for module in imported}
-    return notebook
 
 
 def _keep(job: Job, notebook: NotebookNode) -> None:

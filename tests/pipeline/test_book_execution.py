@@ -15,6 +15,8 @@ from book._tools import audit, commands, execute, testing
 from book._tools.execute import Job
 from book._tools.project import BuildError
 
+ROOT = Path(__file__).parents[2]
+
 
 def test_a_result_is_tied_to_the_contents_of_source_parameters_and_library(toy):
     def path(**options):
@@ -31,7 +33,7 @@ def test_a_result_is_tied_to_the_contents_of_source_parameters_and_library(toy):
     assert len({first, *others, path()}) == 5
 
 
-def test_a_result_depends_on_just_the_helpers_that_the_chapter_used(toy):
+def test_a_result_depends_on_just_the_helpers_that_the_chapter_used(toy, monkeypatch):
     used = [
         "__init__.py",
         "own/checks.py",
@@ -43,7 +45,9 @@ def test_a_result_depends_on_just_the_helpers_that_the_chapter_used(toy):
         toy.write(f"book/ctsl_book/{name}", "")
     toy.write("book/ctsl_book/own/checks.py", "import ctsl_book.shared.words")
     toy.chapter("own", toy.code("print = __import__('ctsl_book.' + 'own.checks')"))
-    execute.run([Job.plan(toy.book, "own")])
+    toy.chapter("before", toy.code("import ctsl_book.other.checks, ctsl_book.shared.words"))
+    monkeypatch.setattr(execute, "WORKERS", 1)  # so that they share a kernel
+    execute.run([Job.plan(toy.book, name) for name in ("before", "own")])
 
     def outdates(file):
         before = file.read_text()
@@ -56,15 +60,16 @@ def test_a_result_depends_on_just_the_helpers_that_the_chapter_used(toy):
     assert {*filter(outdates, helpers.rglob("*.*"))} == {helpers / name for name in used}
 
 
-def test_a_failed_chapter_leaves_no_result_and_no_open_loop_and_spares_the_others(toy):
+def test_a_failed_chapter_leaves_no_result_and_no_open_loop_and_spares_the_others(toy, monkeypatch):
     faults = {
-        "broken": ("1 / 0", "ZeroDivisionError"),
-        "noisy": ("import warnings; warnings.warn('careful')", "careful"),
-        "dies": ("import os; os._exit(1)", "Kernel died"),
-        "quits": ("raise SystemExit", "early"),
+        "a_inherits_no_variable_of_sim": ("runs", "NameError"),
+        "b_dies": ("import os; os._exit(1)", "Kernel died"),
+        "c_warns": ("import warnings; warnings.warn('careful')", "careful"),
+        "d_quits": ("raise SystemExit", "early"),
     }
     for name, (code, _) in faults.items():
         toy.chapter(name, toy.code(code))
+    monkeypatch.setattr(execute, "WORKERS", 1)
     gc.collect()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ResourceWarning)
@@ -80,7 +85,7 @@ def test_the_longest_chapters_start_first(toy, monkeypatch):
     started, jobs = [], [Job.plan(toy.book, name) for name in toy.book.chapters]
     jobs[-1].source.metadata.ctsl.seconds = 60
     monkeypatch.setattr(execute, "WORKERS", 1)
-    monkeypatch.setattr(execute, "_attempt", lambda job: started.append(job.name))
+    monkeypatch.setattr(execute, "_attempt", lambda job, _: started.append(job.name))
     execute.run(jobs)
     assert started == ["verdicts", "sim"]
 
@@ -123,7 +128,7 @@ def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "book._tools.cli", "book"],
         cwd=toy.root,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "book")])},
         stdout=subprocess.PIPE,
         text=True,
         start_new_session=True,
