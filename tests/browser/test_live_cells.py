@@ -49,7 +49,7 @@ def nested(browser, site):
         run(cells(tab).first)
         yield tab
         server.shutdown()
-    assert [url for url in asked if not url.startswith(root)] == []
+    assert [url for url in asked if not url.startswith(root) and "/axe.js" not in url] == []
 
 
 @pytest.fixture

@@ -43,8 +43,10 @@ def spoil(it):
         return lambda *given, **named: spoil(it(*given, **named))
     if isinstance(it, dict):
         return {key: spoil(value) for key, value in it.items()}
-    if isinstance(it, list | tuple):
-        return type(it)(map(spoil, it))
+    if isinstance(it, list):  # one item twice, in case the numbers are only labels
+        return [*map(spoil, it[:1] + it[:-1])]
+    if isinstance(it, tuple):
+        return (*map(spoil, it),)
     if isinstance(it, str):
         return it + "?"
     return ~numpy.asarray(it) if numpy.asarray(it).dtype == bool else 2 * it + 1
