@@ -27,7 +27,8 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
         within: Settings this many nats from the best count as tied with it. Pass 1.92 for a 95%
             likelihood interval. A grid says nothing of the values between its points, so each
             bound is then the nearest point that is ruled out. Where none is, it is the setting's
-            own limit, such as 0 or infinity. A coarse grid thus covers more than 95%.
+            own limit, such as 0 or infinity. If settings trade off, the bounds stretch along the
+            ridge. A coarse grid thus gives wide bounds.
 
     Returns:
         The best row of ``scores`` (the middle one, of equals), with ``ties`` (how many other rows
@@ -41,12 +42,30 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
     best = top.obj[top.cumcount() == (top["presses"].transform("size") - 1) // 2].set_index(WHO)
     tied = scores[behind <= within].groupby(WHO, sort=False)
     best = best.assign(capped=scores.groupby(WHO, sort=False)["capped"].any(), ties=tied.size() - 1)
-    for name in scores[settings(scores)].select_dtypes("number").columns:
-        bounds = tied[name].agg(["min", "max"])
-        if within > TIE:
-            bounds = widened(bounds, scores, name)
-        best[f"{name}_low"], best[f"{name}_high"] = bounds["min"], bounds["max"]
+    numeric = scores[settings(scores)].select_dtypes("number").columns
+    bounds = {name: tied[name].agg(["min", "max"]) for name in numeric}
+    if within > TIE:
+        box = {name: widened(bounds[name], scores, name) for name in numeric}
+        # A grid is too coarse to follow a ridge where it leaves a setting only one value.
+        reach = {n: box[n].where(b["min"] == b["max"], b, axis=0) for n, b in bounds.items()}
+        bounds = {name: along_ridge(reach | {name: box[name]}, scores, name) for name in numeric}
+    for name, ends in bounds.items():
+        best[f"{name}_low"], best[f"{name}_high"] = ends["min"], ends["max"]
     return best.loc[pd.MultiIndex.from_frame(scores[WHO].drop_duplicates())].reset_index()
+
+
+def along_ridge(box: dict[str, pd.DataFrame], scores: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A setting's bounds, stretched to hold its best value wherever ``box`` allows the others.
+
+    Two settings can trade off along a ridge that runs between the points of the grid.
+    """
+    others = [other for other in box if other != name]
+    near = shortfall(scores, [*WHO, *others], "log_likelihood") <= TIE
+    for other in others:
+        ends = scores[WHO].join(box[other], on=WHO)
+        near &= scores[other].between(ends["min"], ends["max"]) | scores[other].isna()
+    ridge = scores[near].groupby(WHO, sort=False)[name].agg(["min", "max"])
+    return pd.concat([box[name], ridge]).groupby(WHO).agg({"min": "min", "max": "max"})
 
 
 def widened(bounds: pd.DataFrame, scores: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -62,7 +81,7 @@ def widened(bounds: pd.DataFrame, scores: pd.DataFrame, name: str) -> pd.DataFra
 
 def shortfall(table: pd.DataFrame, groups: list[str], column: str) -> pd.Series:
     """How far each row is below the highest in its group."""
-    return table.groupby(groups, sort=False)[column].transform("max") - table[column]
+    return table.groupby(groups, sort=False, dropna=False)[column].transform("max") - table[column]
 
 
 def settings(scores: pd.DataFrame) -> list[str]:

@@ -1,5 +1,6 @@
 """Tasks: a grid, the contexts that occur on it, and their schedule."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -229,6 +230,12 @@ class Task:
                     raise ValueError(f"{trouble}: goals that move need keys for all four moves")
                 continue
             goal = self.door_cells[self.goals[i]] if self.labels else self.goals[i]
+            if goal in starts and self.starts is not None:
+                warnings.warn(
+                    f"starts has the goal of context {context.name!r}, where a key that does "
+                    "nothing is paid; leave that cell out",
+                    stacklevel=4,
+                )
             goals, doors = np.full(len(self.layouts), goal), self.door_cells[None]
             stuck = ~self.grid.can_reach(goals, self.moves[i], doors, self.blocked)[starts]
             if stuck.any():

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
@@ -14,6 +14,9 @@ from ctsl.engine.grid import Cell, Grid
 from ctsl.engine.schedule import Block, Name
 from ctsl.engine.task import Task
 from ctsl.running.tables import Table, has, position, warn
+
+#: Phases whose number, written #, is their place in the order. That of "2 back" is not.
+COUNTED = re.compile(r"(phase|block|day|week|session|stage|part)?[\W_]?#")
 
 
 def task_from_table(
@@ -116,15 +119,22 @@ def read_mappings(table: Table) -> list[str]:
 def in_order(table: Table, phases: list[str]) -> list[str]:
     """The phases in the order in which they run. Warn if the sheet seems to have been sorted."""
     met = list(dict.fromkeys(phases))
-    stems = {re.sub(r"\d+", "0", name, count=1) for name in met}
-    numbers = [re.search(r"\d+", name) for name in met]
-    if all(numbers) and (len(stems) == 1 or all(stem[0] == "0" for stem in stems)):
-        order = [met[i] for i in np.argsort([int(n[0]) for n in numbers if n], kind="stable")]
+    numbers = {name: int(found[0]) for name in met if (found := re.search(r"\d+", name))}
+    stems = {name: re.sub(r"\d+", "#", name, count=1) for name in met}
+    kinds = set(stems.values())
+    counted = len(kinds) == 1 and COUNTED.fullmatch(stems[met[0]])
+    if counted or (len(kinds) == len(met) and all(kind[0] == "#" for kind in kinds)):
+        order = sorted(met, key=numbers.__getitem__)
         doubtful = order != met
     else:
         scattered = sum(map(str.__ne__, phases, phases[1:])) >= len(met)
         order, trains = met, [name.startswith(("train", "learn", "practi")) for name in met]
-        doubtful = not trains[0] and (scattered or (met[0].startswith("test") and any(trains)))
+        backward = any(
+            (stems[a] == stems[b] and numbers[a] > numbers[b]) or a.replace("post", "pre") == b
+            for a, b in combinations(met, 2)
+        )
+        early = met[0].startswith(("pre", "base"))
+        doubtful = backward or (not trains[0] and (scattered or (any(trains) and not early)))
     if doubtful:
         warn(
             f"{table.place(0)}: the rows seem to be out of order, and the phases run as {order}; "

@@ -19,6 +19,7 @@ UNPLANNED = f"Are earlier trials missing, or are the task's trials or phases wro
 TOO_LONG = "Give each person a run of their own, or give the task all its trials"
 UNFINISHED = "Is the press that reached a goal missing? If the trial timed out, all is well"
 ELSEWHERE = "Are its first presses missing? If not, list the cell in the task's starts"
+FROM_ONE = ", unless trials count from 1 and the run stopped one short"
 MOST_NAMED = 5
 
 
@@ -35,14 +36,16 @@ def warn_of_gaps(
     """Give one warning for each kind of doubt, with its first row and the runs that it is in."""
     trial, ended = table.whole("trial"), ends_trial(step)
     # Trials from 1 that stop one short of the task's number are trials from 0 without the first.
-    origin = int(trial.min() > 0 and trial.max() != max(task.trials for task in tasks) - 1)
+    # Phases and rooms show such a loss by the order of the contexts, and need no such guess.
+    ordered = any(t.schedule == "rooms" or len({b.phase for b in t.blocks}) > 1 for t in tasks)
+    one_short = not ordered and trial.max() == max(task.trials for task in tasks) - 1
+    origin = int(trial.min() > 0 and not one_short)
     found: dict[str, dict[int, tuple[int, str]]] = defaultdict(dict)
     for run, (task, own) in enumerate(zip(tasks, rows, strict=True)):
         firsts = own[now.starting[own]]
-        for remedy, row, doubt in [
-            *out_of_turn(task, firsts, trial, now.context, origin),
-            *cut_short(task, own, now, ended),
-        ]:
+        order = [*out_of_turn(task, firsts, trial, now.context, origin)]
+        order = order or [*out_of_rooms(task, own, now, step)]
+        for remedy, row, doubt in [*order, *cut_short(task, own, now, ended)]:
             found[remedy].setdefault(run, (row, doubt))
     for remedy, runs in found.items():
         (row, doubt), *others = runs.values()
@@ -62,7 +65,8 @@ def out_of_turn(
         return
     for i, row in enumerate(firsts.tolist()):
         if trial[row] != origin + i and (rooms or len(firsts) < len(plan)):
-            yield MISSING, row, f"comes where trial {origin + i} is due"
+            unless = FROM_ONE if (origin + i, trial[row]) == (0, 1) else ""
+            yield MISSING, row, f"comes where trial {origin + i} is due{unless}"
             return
         if not rooms:
             left[due := (plan[i][0], context[row])] -= 1
@@ -70,6 +74,22 @@ def out_of_turn(
                 name = task.names[context[row]]
                 yield UNPLANNED, row, f"is one too many in {name!r} for the phase {due[0]!r}"
                 return
+
+
+def out_of_rooms(
+    task: Task, rows: Ints, now: Situation, step: Step
+) -> Iterator[tuple[str, int, str]]:
+    """The first trial in another room than the run's earlier trials lead to, if there is one."""
+    due = 0
+    for row in rows.tolist() if task.schedule == "rooms" else []:
+        if due == len(task.contexts):
+            yield TOO_LONG, row, "comes after the last room has paid"
+            return
+        if now.starting[row] and now.context[row] != due:
+            yield UNPLANNED, row, f"is not in the room that is due, {task.names[due]!r}"
+            return
+        if step.reward[row] or step.door[row] >= 0:
+            due = (due + 1) * step.reward[row]
 
 
 def cut_short(

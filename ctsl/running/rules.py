@@ -58,7 +58,7 @@ def read_barriers(task: Task, table: Table, run: Ints, trial: Ints) -> Ints:
 
     def number(text: object) -> int:
         try:
-            layout = barriers.checked(task.grid, "barriers", "" if text is None else str(text))
+            layout = barriers.checked(task.grid, "barriers", "" if says_none(text) else str(text))
         except ValueError as cause:
             raise table.error(int((table.cells("barriers") == text).argmax()), cause) from None
         return layouts.setdefault(layout, len(layouts))
@@ -67,6 +67,10 @@ def read_barriers(task: Task, table: Table, run: Ints, trial: Ints) -> Ints:
     first = pd.Series(own).groupby([run, trial]).transform("first").to_numpy()
     table.refuse((own != first) & (own > 0), lambda _: "the barriers change within a trial")
     return barriers.as_array(task.grid, list(layouts))[first]
+
+
+def says_none(cell: object) -> bool:
+    return checks.plain(cell) in ("none", "no", "false", "0", "-", "[]")
 
 
 def read_presses(task: Task, table: Table, now: Situation) -> Step:

@@ -18,6 +18,10 @@ from ctsl.running.batch import Job
 from ctsl.running.results import GrowingTable
 from ctsl.running.simulation import named, named_agents, run_jobs
 
+#: Those of the tables in which a grid's settings become columns too.
+COLUMNS = {"task", "agent", "run", "steps", "trials", "finished", "capped", "trial", "phase"}
+COLUMNS |= {"context", "visit", "reward", "door", "log_likelihood", "presses", "at_chance"}
+
 
 def sweep(
     tasks: Mapping[Any, Task] | Task,
@@ -81,6 +85,8 @@ def checked_grid(grid: Any, agents: Mapping[str, Player]) -> dict[str, tuple[Any
     if grid is not None and not isinstance(grid, Mapping):
         raise checks.refusal("grid", "a dict such as {'alpha': [0.5, 1, 2]}", grid)
     known = dict.fromkeys(name for agent in agents.values() for name in takes(agent, grid or {}))
+    if taken := [name for name in grid or {} if name in known and name in COLUMNS]:
+        raise ValueError(f"grid cannot vary {taken[0]!r}, a column of the results; rename it")
     return {
         checks.choice("each name in grid", name, known): checks.items(
             f"grid[{name!r}]", values, "a list of one or more values"

@@ -268,3 +268,14 @@ def test_a_switch_that_only_some_agents_have_gets_no_bounds():
     fit = best_fit(table(a=[-1, -2], b=[-1]).assign(eager=[True, False, np.nan]), within=1.92)
     assert fit["eager"][0] is True
     assert "eager_low" not in fit
+
+
+def test_bounds_follow_a_ridge_that_runs_between_the_points_of_the_grid():
+    """The likelihood is narrow about beta = 20 gamma - 10, and peaks at 5 and 0.75."""
+    grid = pd.MultiIndex.from_product([range(13), [0.4, 0.6, 0.95]], names=["beta", "gamma"])
+    scores = grid.to_frame(index=False).assign(run=0, agent="a", presses=9, capped=False)
+    misfit = scores.eval("9 * (beta - 20 * gamma + 10)**2 + 300 * (gamma - 0.75)**2")
+    scores["log_likelihood"] = -misfit
+    fit = best_fit(scores, within=1.92).iloc[0]
+    assert (fit["beta"], fit["gamma"], fit["ties"]) == (2, 0.6, 0)
+    assert (fit["beta_low"], fit["beta_high"]) == (0, 9)

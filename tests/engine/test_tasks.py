@@ -120,3 +120,8 @@ def test_mutual_information():
 def test_an_unreachable_goal_is_refused(context, options):
     with pytest.raises(ValueError, match="'a' is unreachable"):
         Task([context], **options)
+
+
+def test_a_start_on_the_goal_gets_a_warning():
+    with pytest.warns(UserWarning, match="starts has the goal of context 'a'"):
+        Task([Context("a", (1, 1), "UDLR.")], size=(3, 3), starts=[(0, 0), (1, 1)])

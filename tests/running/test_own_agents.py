@@ -139,3 +139,8 @@ def test_what_is_no_agent_is_refused():
         simulate(TASK, lambda world: None)
     with pytest.raises(TypeError, match="the class itself"):
         simulate(TASK, {"made": Habit(TASK)})
+
+
+def test_a_setting_cannot_have_the_name_of_a_column():
+    with pytest.raises(ValueError, match="grid cannot vary 'steps'"):
+        sweep(TASK, lambda world, steps: Habit(world), {"steps": [1, 2]})

@@ -1,5 +1,6 @@
 """Recordings as real experiments make them: barriers, keys of one's own, slips and gaps."""
 
+import warnings
 from dataclasses import replace
 from io import StringIO
 from pathlib import Path
@@ -134,7 +135,7 @@ GAPS = {
         lambda s: s[s.trial >= 4],
         "run 'P1': trial . comes where.*'P2', 'P3'.*scored=",
     ),
-    "no first trial": (lambda s: s[s.trial != 0], "comes where trial . is due"),
+    "no first trial": (lambda s: s[s.trial != 0], "Are (earlier )?trials missing"),
     "no second trial": (lambda s: s[s.trial != 1], "comes where trial . is due"),
     "one run lacks one": (lambda s: s.query("run != 'P2' or trial > 0"), "run 'P2'.*missing"),
     "renumbered test": (lambda s: renumbered(s[s.trial >= 4]), "'new' for the phase 'training'"),
@@ -177,3 +178,39 @@ def test_complete_runs_and_those_that_stop_early_get_none(numbering):
     for task, steps in (PHASED, stopped), (rooms, simulate(rooms, AGENT, runs=3).steps):
         renamed = steps.eval(f"trial = {numbering}")
         assert_frame_equal(replay(task, AGENT, renamed), replay(task, AGENT, steps))
+
+
+ROOMS = Task(
+    [Context(i, label, "UDLR") for i, label in enumerate("ABC")],
+    size=(3, 3),
+    labels=list("ABC"),
+    doors=[(0, 0), (2, 2), (0, 2)],
+    schedule="rooms",
+)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            lambda s: s.assign(trial=s.groupby(["run", "trial"]).ngroup(), run=0),
+            "last room has paid",
+        ),
+        (lambda s: renumbered(s[s.context > 0]), "not in the room that is due, 0"),
+    ],
+)
+def test_rooms_out_of_order_get_a_warning(change, message):
+    steps = simulate(ROOMS, AGENT, runs=3).steps
+    with warnings.catch_warnings(action="error"):
+        replay(ROOMS, AGENT, steps)
+        replay(ROOMS, AGENT, steps.assign(trial=steps.trial + 1))
+    with pytest.warns(UserWarning, match=message):
+        replay(ROOMS, AGENT, change(steps))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("nothing", [0, False, "none"])
+def test_trials_from_one_may_stop_one_short_and_barriers_may_be_written_as_none(nothing):
+    steps = STEPS[STEPS.trial < PHASED.trials - 1]
+    typed = steps.assign(trial=steps.trial + 1, barriers=nothing)
+    pd.testing.assert_frame_equal(replay(PHASED, AGENT, typed), replay(PHASED, AGENT, steps))

@@ -1,6 +1,7 @@
 """Designs and recorded steps as they come out of spreadsheets."""
 
 import re
+import warnings
 from io import StringIO
 
 import numpy as np
@@ -229,3 +230,15 @@ def test_a_sorted_sheet_gets_a_warning_and_numbered_phases_keep_their_order(phas
 def test_phases_in_a_sensible_order_get_none(phases):
     task = task_from_table(read(LABELLED).assign(phase=phases.split(",")), phase="phase")
     assert [block.phase for block in task.blocks] == [*dict.fromkeys(phases.split(","))]
+
+
+@pytest.mark.parametrize(
+    "phases", [["generalization", "training"], ["post", "pre"], ["2 back", "1 back"]]
+)
+def test_phases_that_seem_sorted_keep_their_order_and_get_a_warning(phases):
+    sheet = {"context": ["a", "b"], "goal_x": 0, "goal_y": 0, "mapping": "UDLR", "trials": 1}
+    with pytest.warns(UserWarning, match="out of order"):
+        task = task_from_table(pd.DataFrame(sheet | {"phase": phases}), phase="phase")
+    assert [block.phase for block in task.blocks] == phases
+    with warnings.catch_warnings(action="error"):
+        task_from_table(pd.DataFrame(sheet | {"phase": phases[::-1]}), phase="phase")

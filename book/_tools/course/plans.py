@@ -75,7 +75,8 @@ class Plan:
     def slides(self, jobs: Mapping[str, Job]) -> list[Slide]:
         """The title slide and then the others, given the executed chapters."""
         offered = {name: dict(parts(jobs[name].result())) for name in self.chapters}
-        deck, stretch = [], ""
+        deck: list[Slide] = []
+        stretch = ""
         for marks, title, body in re.findall(r"(?ms)^(#+) (.*?)\n(.*?)(?=^#|\Z)", self.text):
             if marks == "##":
                 stretch = title
