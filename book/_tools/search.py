@@ -39,7 +39,7 @@ def passages(page: str, source: str) -> Iterator[dict[str, Any]]:
     article = _readable(lxml.html.fromstring(source).find(".//article"))
     chapter = _text(article.find(".//h1"))
     for entry in article.xpath(SIGNPOSTS[page]) if page in SIGNPOSTS else []:
-        yield _signpost(entry) | {"url": urljoin(page, _link(entry)), "page": chapter}
+        yield {"page": chapter} | _signpost(page, entry)
         entry.drop_tree()
     for part in reversed(article.xpath(PASSAGES)):  # inner ones first, and then cut out
         anchor = part.get("id") or part[0].get("id")
@@ -95,14 +95,15 @@ def _passage(part: HtmlElement) -> dict[str, Any]:
     }
 
 
-def _signpost(entry: HtmlElement) -> dict[str, Any]:
-    title, *rest = re.split(r"\. | · ", _text(entry), maxsplit=1)
-    return {"kind": "signpost", "title": title, "text": rest, "code": ""}
-
-
-def _link(entry: HtmlElement) -> str:
-    links = entry.xpath(".//a/@href") or [""]
-    return links[-1] if entry.tag == "tr" else links[0]
+def _signpost(page: str, entry: HtmlElement) -> dict[str, Any]:
+    if entry.tag == "tr":
+        title, text, chapter = map(_text, entry)
+        link, more = entry[-1].find(".//a"), {"page": chapter}
+    else:
+        title, _, text = _text(entry).partition(". ")
+        link, more = entry.find("a"), {}
+    url = urljoin(page, link.get("href"))
+    return {"kind": "signpost", "title": title, "text": [text], "code": "", "url": url} | more
 
 
 def _text(part: HtmlElement) -> str:

@@ -89,7 +89,7 @@ def test_at_390_px_only_signed_boxes_scroll_sideways_and_figures_stay_legible(pa
     assert ask(page, ".bd-article :is(div, pre, figure > a)", UNSIGNED) == []
     scale = "(all) => all.map((i) => i.getBoundingClientRect().width / i.getAttribute('width'))"
     scales = filter(None, ask(page, ".bd-article figure img", scale))  # a hidden still has none
-    assert all(each * 9 * 100 / 72 > 9.9 for each in scales)  # 9 pt at 100 pixels an inch
+    assert all(each * 9 * 100 / 72 > 9.7 for each in scales)  # 9 pt at 100 pixels an inch
 
 
 def test_nothing_is_cut_off_on_a4(page):

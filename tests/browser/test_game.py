@@ -2,17 +2,14 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.widgets import GAME, route, widget
 
 
-@pytest.mark.parametrize(("screen", "theme"), [("desktop", "light"), ("phone", "dark")])
-def test_the_game_can_be_played_to_its_end_by_keyboard_and_by_touch(
-    visit, violations, screen, theme
-):
-    tab = visit(GAME, screen, color_scheme=theme)
+def test_the_game_can_be_played_to_its_end_by_touch(visit, violations):
+    """The test in Firefox plays it by keyboard."""
+    tab = visit(GAME, "phone", color_scheme="dark")
     game, data = widget(tab, "game")
     tab.clock.install()
     game.get_by_role("button", name="Start").click()
@@ -20,22 +17,21 @@ def test_the_game_can_be_played_to_its_end_by_keyboard_and_by_touch(
     assert game.get_by_role("button", name="not tried").count() == 8
     boxes = [key.bounding_box() for key in game.locator(".keys button").all()]
 
-    def press(key):
-        if screen == "phone":
-            tab.touchscreen.tap(boxes[key]["x"] + 20, boxes[key]["y"] + 20)
-        else:
-            tab.keyboard.press(str(key + 1))
+    def audit():
+        for theme in ("light", "dark"):
+            tab.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
+            assert violations(tab) == []
 
     steps = 0
     for number, (context, start) in enumerate(data["games"][0], 1):
         island = data["islands"][context]
         expect(game.locator(".heading")).to_contain_text(f"{island['name']} IslandRound {number} ")
         if number == len(data["games"][0]):
-            assert violations(tab) == []
+            audit()
             assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
         keys = [island["moves"].index(data["moves"].index("none")), *route(data, island, start)]
         for key in keys:
-            press(key)
+            tab.touchscreen.tap(boxes[key]["x"] + 20, boxes[key]["y"] + 20)
         steps += len(keys)
         tab.clock.fast_forward(2000)
 
@@ -46,7 +42,7 @@ def test_the_game_can_be_played_to_its_end_by_keyboard_and_by_touch(
         expect(row).to_contain_text(f"{beaten} of {len(agent['totals'])}")
     assert not re.search("(?i)flat|joint|independent", game.inner_html())  # the class has a vote
     assert tab.locator("details.spoiler[open]").count() == 0
-    assert violations(tab) == []
+    audit()
     score = game.inner_text()
     tab.reload()
     assert game.inner_text() == score
