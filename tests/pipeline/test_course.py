@@ -108,6 +108,7 @@ def test_nbgrader_marks_a_right_a_wrong_and_a_blank_submission(tmp_path):
     def nbgrader(*arguments):
         command = [sys.executable, "-c", "from nbgrader.apps.nbgraderapp import main; main()"]
         environment = os.environ | BOOK.environment() | {"IPYTHONDIR": str(tmp_path)}
+        environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         subprocess.run([*command, *arguments], cwd=tmp_path, env=environment, check=True)
 
     # The whole of a chapter would only be slower: its exercises need just its live cells.
