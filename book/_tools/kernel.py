@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import papermill
-from jupyter_client.client import KernelClient
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import ensure_event_loop, run_sync
 from nbformat import NotebookNode
@@ -38,7 +37,7 @@ class Kernel(AsyncKernelManager):
         super().__init__(kernel_name="python3")
         self.connections = contextlib.ExitStack()
 
-    def client(self, **options: Any) -> KernelClient:
+    def client(self, **options: Any) -> Any:
         client = super().client(**options)
         self.connections.callback(client.stop_channels)
         return client

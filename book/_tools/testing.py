@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -57,7 +56,6 @@ def bench(book: Book) -> None:
 def _python(book: Book, module: str, *arguments: str) -> None:
     environment = os.environ | book.environment()
     del environment["MPLBACKEND"]  # only a kernel can use that one, and it finds it by itself
-    environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     command = [sys.executable, "-m", module, *arguments]
     if subprocess.run(command, cwd=book.root, env=environment).returncode:
         raise BuildError(f"{module} failed")

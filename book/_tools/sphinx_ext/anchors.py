@@ -15,5 +15,5 @@ class Anchors(SphinxTransform):
         ids = [id for node in self.document.findall(nodes.Element) for id in node["ids"]]
         ids += re.findall(r'<[^<>]*\sid="([^"]+)"', markup)
         slugs = {id: (None, id, id) for id in ids} | getattr(self.document, "myst_slugs", {})
-        self.document.myst_slugs = slugs  # type: ignore[attr-defined]
+        self.document.myst_slugs = slugs
         self.env.metadata[self.env.docname]["myst_slugs"] = slugs
