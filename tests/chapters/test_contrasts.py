@@ -77,7 +77,7 @@ def test_a_sweep_is_completed_with_the_runs_that_it_would_have_repeated():
 
 def test_sentences_follow_the_numbers():
     losses = robustness.flat_ahead(TABLE, "alpha", "α")
-    assert "In b the flat agent beats the independent agent at α = 0.1 and the joint" in losses
+    assert "In b the flat agent beats both clustering agents at α = 0.1." in losses
     assert "In a" not in losses
     assert robustness.flat_ahead(TABLE[TABLE.alpha == 1], "alpha", "α").startswith("At no α")
     cliff = robustness.cliff(TABLE)

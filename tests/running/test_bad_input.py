@@ -139,13 +139,17 @@ def test_extreme_settings(extreme):
     assert_sensible(TASK, MetaAgent(**extreme))
 
 
+with pytest.warns(UserWarning, match="starts has the goal"):
+    ON_THE_GOAL = Task(CONTEXTS, size=(3, 3), starts=[(0, 0)])
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "task",
     [
         Task(CONTEXTS[:1]),
         Task([Context(0, (0, 1), "U")], size=(1, 2)),
-        Task(CONTEXTS, size=(3, 3), starts=[(0, 0)]),
+        ON_THE_GOAL,
     ],
     ids=["one context", "1x2", "start on the goal"],
 )

@@ -108,9 +108,9 @@ def agreement(table: pd.DataFrame, training: float) -> str:
         return "The training is not the authors', so the comparison does not apply."
     misses = [f"{row.agent} in {row.contrast}" for row in table[~table["agrees"]].itertuples()]
     return (
-        f"Of our {len(table)} contrasts, {table['agrees'].sum()} are within {TOLERANCE} of the "
-        f"authors', or within {stats.AGREEMENT} standard errors where that is more. The largest "
-        f"gap is {(table['ours'] - table['authors']).abs().max():.3f}."
+        f"Of our {len(table)} contrasts, {table['agrees'].sum()} agree with the authors'. We allow "
+        f"a gap of {TOLERANCE}, or of {stats.AGREEMENT} standard errors for a noisy contrast. The "
+        f"largest is {(table['ours'] - table['authors']).abs().max():.3f}."
     ) + f" The misses are {'; '.join(misses)}." * bool(misses)
 
 

@@ -69,13 +69,16 @@ def flat_ahead(table: pd.DataFrame, setting: str, name: str) -> str:
     """Where the flat agent clearly beats a clustering agent, as a sentence."""
     parts = []
     for task, runs in table.groupby("task", sort=False):
-        steps, beaten = contrasts.by_run(runs, [setting]), []
+        steps, beaten = contrasts.by_run(runs, [setting]), {}
         for agent in WINNERS:
             gaps = contrasts.estimates(steps[agent] - steps["flat"])
             if worse := [at for at, gap in gaps.items() if gap.value > 0 and gap.p < SIGNIFICANT]:
-                beaten.append(f"the {agent} agent at {name} = {listed(worse)}")
+                beaten[f"the {agent} agent"] = f"at {name} = {listed(worse)}"
+        if len(beaten) == 2 and len(places := {*beaten.values()}) == 1:
+            beaten = {"both clustering agents": places.pop()}
         if beaten:
-            parts.append(f"In {task} the flat agent beats {' and '.join(beaten)}.")
+            losers = listed(f"{who} {where}" for who, where in beaten.items())
+            parts.append(f"In {task} the flat agent beats {losers}.")
     if not parts:
         return f"At no {name} tried does the flat agent clearly beat a clustering agent."
     return " ".join(parts)

@@ -23,7 +23,7 @@ def hybrid(answer: Any) -> str:
     for doors, mappings, wrong, advice, mistaken in cases:
         got, what = function(answer)(doors, mappings), f"For {doors} and {mappings}, your list"
         close(got, wrong, what=what, mistakes={advice: mistaken})
-    return "It is as good as the independent agent in the paper's rooms, and beats it in AABBCC."
+    return "Against the independent agent, it draws in the paper's rooms and wins in AABBCC."
 
 
 def checkpoints(answer: Any) -> str:
