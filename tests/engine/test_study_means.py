@@ -1,5 +1,6 @@
 """Every study's mean steps against tests/data/targets.csv, within 3 combined standard errors."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +18,17 @@ def cases(studies):
     return [pytest.param(*key, group, id="-".join(key)) for key, group in groups]
 
 
-def assert_agrees(name, reading, agent, targets, runs, seeds):
+@cache
+def race(name, reading, runs, seed):
+    """All the agents that have a target, in one call, where they share batches."""
     study = paper.study(name, reading)
-    ours = pd.concat(
-        simulate(study.task, study.agents[agent], runs=runs, seed=seed, record_steps=False).runs
-        for seed in seeds
-    )
+    wanted = TARGETS.query("study == @name and reading == @reading")["agent"]
+    agents = {agent: study.agents[agent] for agent in wanted}
+    return simulate(study.task, agents, runs=runs, seed=seed, record_steps=False).runs
+
+
+def assert_agrees(name, reading, agent, targets, runs, seeds):
+    ours = pd.concat(race(name, reading, runs, seed) for seed in seeds).query("agent == @agent")
     assert ours["finished"].all()
     for target in targets.itertuples():
         values = ours[target.measure.removeprefix("mean ")]
