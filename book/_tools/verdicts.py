@@ -1,6 +1,7 @@
 """Gather the claims that the paper's chapters computed, and check their verdicts."""
 
 import csv
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -88,6 +89,7 @@ def seeds(book: Book, *, seeds: str = "10") -> None:
     from ctsl_book.verdicts.seeds import judge, table
 
     count, by_seed = _whole("SEEDS", seeds, 2, 1000), []
+    os.environ.update(book.environment())
     print(f"Judging the claims at seeds 0 to {count - 1}", flush=True)
     for seed, claims in enumerate(judge(_claimants(book), range(count), n_jobs=execute.WORKERS)):
         by_seed.append(claims)
@@ -108,6 +110,7 @@ def _verify_seed(book: Book, seed: int) -> None:
     if not (book.root / MEASURED).exists():
         raise BuildError(f"{MEASURED} says which verdicts are borderline: run `make seeds` first.")
     marks = {id: row["borderline"] for id, row in stability.read(book.root / MEASURED).items()}
+    os.environ.update(book.environment())
     print(f"Judging the claims at seed {seed}", flush=True)
     (claims,) = judge(_claimants(book), [seed], n_jobs=execute.WORKERS)
     found = {claim.id: claim.verdict.value for claim in claims}
