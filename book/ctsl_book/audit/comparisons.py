@@ -13,7 +13,6 @@ import pandas as pd
 
 from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
-from ctsl.plots import interval
 from ctsl_book.audit import claims
 from ctsl_book.shared.words import listed
 
@@ -66,10 +65,9 @@ def differences(table: pd.DataFrame, printed: Printed, *, source: str = "Printed
 
 
 def met_before(first_visits: pd.DataFrame) -> pd.DataFrame:
-    """Mean steps in a first visit, ± the margin of their 95% interval, by what had been met."""
+    """Mean steps in a first visit, give or take two standard errors, by what had been met."""
     cases = first_visits.groupby(level=0, sort=False)
-    upper = cases.agg(lambda steps: interval(steps.dropna())[1])
-    margins = (upper - cases.mean()).map(lambda m: f"{NBSP}±{NBSP}{m:.0f}" if m >= 0 else "")
+    margins = (2 * cases.sem()).map(lambda m: f"{NBSP}±{NBSP}{m:.0f}" if m >= 0 else "")
     table = cases.mean().map("{:.0f}".format).replace("nan", "no case") + margins
     return table.rename(columns=str.capitalize).rename_axis(index=None, columns="Met before")
 
