@@ -32,7 +32,7 @@ class Book:
     def build(self) -> Path:
         return self.root / "_build"
 
-    @property
+    @cached_property
     def config(self) -> dict:
         return yaml.safe_load((self.root / "_config.yml").read_text("utf-8"))
 

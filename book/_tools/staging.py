@@ -1,5 +1,6 @@
 """Lay out in one folder all that Jupyter Book reads. Its _extra goes into the site as it is."""
 
+import copy
 import platform
 import shutil
 from collections.abc import Sequence
@@ -91,12 +92,12 @@ def outline(site: Site) -> dict:
 
 def _without(toc: dict, files: list[str]) -> dict:
     """A copy of a table of contents without some files, nor any part that they leave empty."""
-    copy = dict(toc)
+    rest = dict(toc)
     for key in toc.keys() & {"parts", "chapters", "sections"}:
-        kept = (_without(entry, files) for entry in copy.pop(key) if entry.get("file") not in files)
+        kept = (_without(entry, files) for entry in rest.pop(key) if entry.get("file") not in files)
         if found := [entry for entry in kept if any(entries(entry))]:
-            copy[key] = found
-    return copy
+            rest[key] = found
+    return rest
 
 
 def _parts(site: Site, job: Job) -> dict[PurePosixPath, NotebookNode]:
@@ -126,7 +127,7 @@ def _page(
 
 
 def _configure(site: Site, folder: Path) -> None:
-    config = site.book.config
+    config = copy.deepcopy(site.book.config)
     if not site.complete:
         config["sphinx"]["config"].setdefault("suppress_warnings", []).append("myst.xref_missing")
     write(folder / "_config.yml", yaml.safe_dump(config))

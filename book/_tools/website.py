@@ -9,7 +9,8 @@ from pathlib import Path
 from . import links, search, staging
 from .project import BuildError, contents, digest, write
 
-JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+# Sphinx keeps nearly all that it makes, so collecting garbage would only cost time.
+JUPYTER_BOOK = "import gc; gc.disable(); from jupyter_book.cli.main import main; main()"
 
 
 def build(site: staging.Site) -> Path:

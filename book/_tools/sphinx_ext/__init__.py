@@ -1,5 +1,6 @@
 """The book's additions to Sphinx. They are staged with the pages, and import no other tool."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from sphinx.application import Sphinx
 from .anchors import Anchors
 
 STAGED = ".staged"  # a file that the build puts beside the staged pages
+STATELESS = ("sphinx_multitoc_numbering", "sphinx-mathjax-offline")  # but they do not say so
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -17,4 +19,14 @@ def setup(app: Sphinx) -> dict[str, bool]:
             "executes the chapters, and then calls Jupyter Book itself. Nothing has been changed."
         )
     app.add_transform(Anchors)
+    app.connect("builder-inited", _use_all_cores)
+    # The book has its own search, so it keeps Sphinx's page for that, but needs no index.
+    app.connect("doctree-resolved", lambda app, *_: setattr(app.builder, "indexer", None))
     return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _use_all_cores(app: Sphinx) -> None:
+    """Jupyter Book has no option for this. One of the processes only hands out the work."""
+    app.parallel = min(os.cpu_count() or 1, 4) + 1
+    for name in app.extensions.keys() & STATELESS:
+        app.extensions[name].parallel_read_safe = True
