@@ -26,6 +26,12 @@ def true(mask: Bools) -> Ints:
     return mask.nonzero()[0]
 
 
+def pick(table: NDArray[Any], row: Ints, entry: Ints) -> NDArray[Any]:
+    """``table[row, entry]``, more quickly."""
+    rows, each, *rest = table.shape
+    return table.reshape(rows * each, *rest).take(row * each + entry, axis=0)
+
+
 def total(table: Ints | Floats) -> Floats:
     """Sum over the last axis. On a short axis a matrix product is far quicker than ``sum``."""
     sums: Floats = table.dot(ones(table.shape[-1]))

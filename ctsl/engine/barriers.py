@@ -56,9 +56,12 @@ def pairs(grid: Grid, barriers: Ints) -> Layout:
     return tuple((tuple(a), tuple(b)) for a, b in grid.xy[barriers[barriers[:, 0] >= 0]].tolist())
 
 
-def between(barriers: Ints, cell: Ints, other: Ints) -> Bools:
-    """Whether each run has a barrier between its two cells."""
-    return np.asarray((barriers == np.sort(np.c_[cell, other])[:, None]).all(axis=2).any(axis=1))
+def obstruct(places: Ints, barriers: Ints) -> Ints:
+    """Where each run's moves lead (runs, 5), once its barriers have stopped some of them."""
+    here = places[:, NONE:]
+    low, high = (pick(places, here)[..., None] for pick in (np.minimum, np.maximum))
+    stopped = (barriers[:, None, :, 0] == low) & (barriers[:, None, :, 1] == high)
+    return np.where(stopped.any(axis=2), here, places)
 
 
 def blocked(grid: Grid, barriers: Ints) -> Bools:

@@ -67,12 +67,10 @@ class Posteriors:
         if len(counted := true(outcome >= 0)) < len(outcome):
             which, row, outcome = which[counted], row[counted], outcome[counted]
         if which.size:
-            owner, at, _ = self.candidates.find(which)
-            place = self.clusters.start.take(which).take(owner) + self.candidates["cluster"].take(
-                at
-            )
-            gain = self.clusters.observe(model, place, row.take(owner), outcome.take(owner))
-            self.candidates["gain"][at] += gain
+            found = self.candidates.find(which)
+            place = found.each(self.clusters.start[which]) + self.candidates["cluster"][found.at]
+            gain = self.clusters.observe(model, place, found.each(row), found.each(outcome))
+            self.candidates["gain"][found.at] += gain
 
     def best(self, which: Ints) -> Ints:
         """The current context's cluster in the most probable partition: of equals, the first."""
@@ -82,9 +80,10 @@ class Posteriors:
 
     def posterior(self, which: Ints) -> tuple[Listing, Ints, Floats]:
         """The clusters that the current context might be in, and their probabilities (Eq 4)."""
+        assert self.agent.inference != "best"  # such an agent is spared the masses
         found = self.candidates.find(which)
         weight = np.exp(self._behind(found)) * self.candidates["mass"].take(found.at)
-        weight /= np.add.reduceat(weight, found.starts).take(found.owner)
+        weight /= found.each(np.add.reduceat(weight, found.starts))
         return found, self.candidates["cluster"].take(found.at), weight
 
     def rivals(self, which: Ints, margin: float) -> Ints:
@@ -107,26 +106,28 @@ class Posteriors:
     def _scores(self, which: Ints, found: Listing) -> Floats:
         """The partitions' scores, with what their candidates have gained."""
         candidate = self.partitions["candidate"].take(found.at)
-        candidate += self.candidates.start.take(which).take(found.owner)
+        candidate += found.each(self.candidates.start[which])
         gain = self.candidates["gain"].take(candidate)
         return np.asarray(self.partitions["score"].take(found.at) + gain)
 
     def _group(self, which: Ints, column: Ints) -> None:
         """Find the candidates, and summarise the partitions that have each."""
-        (owner, at, _), clusters = self.partitions.find(which), self.clusters.find(which)
-        group = self.partitions["row"].take(at * self.partitions.contexts + column.take(owner))
-        group, score = group + clusters.starts.take(owner), self.partitions["score"].take(at)
+        found, clusters = self.partitions.find(which), self.clusters.find(which)
+        cell = found.at * self.partitions.contexts + found.each(column)
+        group = self.partitions["row"].take(cell) + found.each(clusters.starts)
+        score = self.partitions["score"][found.at]
         top, early = np.full(len(clusters.at), -np.inf), np.zeros(len(clusters.at), dtype=int)
         np.maximum.at(top, group, score)
         behind = score - top.take(group)
         leaders = true(behind >= -TIE)
         np.maximum.at(early, group[leaders], len(score) - leaders)
         used = true(early > 0)
-        whose, mass = clusters.owner[used], np.bincount(group, np.exp(behind))[used]
-        summary = {"top": top[used], "early": early[used], "mass": mass}
+        whose, summary = clusters.owner[used], {"top": top[used], "early": early[used]}
+        if self.agent.inference != "best":
+            summary["mass"] = np.bincount(group, np.exp(behind))[used]
         self.candidates.replace(
             which, whose, cluster=used - clusters.starts[whose], gain=0.0, **summary
         )
         number = np.empty_like(early)
         number[used] = spread(self.candidates.length[which])[1]
-        self.partitions["candidate"][at] = number.take(group)
+        self.partitions["candidate"][found.at] = number.take(group)

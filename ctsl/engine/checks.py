@@ -34,6 +34,8 @@ def number(
     name: str, value: Any, low: float = -math.inf, high: float = math.inf, *, ends: str = "[]"
 ) -> float:
     """A finite number between ``low`` and ``high``; ``ends="(]"`` leaves ``low`` out."""
+    if type(value) is float and low < value < high:  # as for each of thousands of runs
+        return value
     limits = [f"{'above' if ends[0] == '(' else 'at least'} {low:g}"] * (low > -math.inf)
     limits += [f"{'below' if ends[1] == ')' else 'at most'} {high:g}"] * (high < math.inf)
     accepted = ", ".join(["a finite number", *limits])

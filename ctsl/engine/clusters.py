@@ -27,7 +27,7 @@ class Clusters(Lists):
         empty: dict[str, Any] = {"members": np.zeros(len(models[0].task.contexts), dtype=bool)}
         for i, model in enumerate(models):
             empty[f"counts {i}"] = np.zeros(model.shape, dtype=np.int32)
-            empty[f"terms {i}"] = self.scores[i](np.zeros(model.shape))
+            empty[f"terms {i}"] = self.scores[i](np.zeros(model.shape, dtype=int))
         super().__init__(beliefs, number=0, founder=0, **empty)
 
     def read(self, field: str, which: Ints, cluster: Ints) -> Any:
@@ -41,7 +41,7 @@ class Clusters(Lists):
         at = at * rows + row
         counts.ravel()[at * outcomes + outcome] += 1
         before, seen = terms.take(at), counts.reshape(-1, outcomes).take(at, axis=0)
-        after = terms[at] = self.scores[model](seen.astype(float, order="F"))  # quicker by column
+        after = terms[at] = self.scores[model](seen.astype(int, order="F"))  # quicker by column
         return np.asarray(after - before)
 
     def renumber(
@@ -63,14 +63,13 @@ class Clusters(Lists):
         needed = np.zeros((2, len(found.at)), dtype=bool)
         needed[0, kept] = needed[1, joined] = True
         copied, old = needed.nonzero()
-        order = found.owner[old].argsort(kind="stable")
-        copied, old = copied[order], old[order]
-        owner, at, copies = found.owner[old], found.at[old], true(copied > 0)
-        new = {name: field.take(at, axis=0) for name, field in self.fields.items()}
-        new["founder"] = np.where(new["number"] > 0, new["founder"], column[owner])
+        order = (owner := found.owner[old]).argsort(kind="stable")
+        copied, old, owner = copied[order], old[order], owner[order]
+        copies = true(copied > 0)
+        new = self.rearrange(which, owner, old - found.starts[owner])
+        np.copyto(new["founder"], column[owner], where=new["number"] == 0)
         new["members"][copies, context[owner[copies]]] = True
         new["number"] += copied
-        self.replace(which, owner, **new)
         numbers = np.zeros(needed.shape, dtype=np.int32)
         numbers[copied, old] = spread(self.length[which])[1]
         return numbers

@@ -13,6 +13,7 @@ class Situation(NamedTuple):
     runs: Ints  #: the runs of the batch that are still going
     context: Ints
     cell: Ints
+    places: Ints  #: where each of the five moves would lead, shape (runs, 5)
     doors: Ints  #: the cell of each labelled goal, shape (runs, labels)
     starting: Bools  #: whether this is a trial's first step
     dice: Floats | None  #: a uniform number for each of ``DICE``; None averages over them

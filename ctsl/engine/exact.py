@@ -8,7 +8,7 @@ from ctsl.engine.arrays import Floats, Ints, true
 from ctsl.engine.bellman import Problem
 from ctsl.engine.grid import NONE, Grid
 
-PRECISION = 1e-13
+PRECISION = 1e-14
 
 
 def solve_moves(problem: Problem) -> Floats:
@@ -30,12 +30,12 @@ def improve(problem: Problem, worth: Floats, rounds: int) -> tuple[Floats, bool]
     """U after up to so many ``rounds`` of Eq 2, from below, and whether it has settled."""
     order, back, colours = chessboard(problem.grid, problem.outcomes)
     backup, worth = problem.backup(order), worth.take(order, axis=0)
-    enough = PRECISION / (1 - problem.gamma)
+    after = worth.sum(axis=0)  # no value falls, so a run has settled when their sum has
     for _ in range(rounds):
-        before = worth.copy()
         for cells, sources in colours:
             backup(worth.take(sources, axis=0), cells, worth[cells])
-        if settled := not true((worth - before).max(axis=0) >= enough).size:
+        before, after = after, worth.sum(axis=0)
+        if settled := not true(after - before > PRECISION * (1 + abs(after))).size:
             break
     return worth.take(back, axis=0), settled
 

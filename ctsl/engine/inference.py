@@ -12,7 +12,7 @@ def sample(beliefs: Posteriors, which: Ints, uniform: Floats) -> Ints:
     """A cluster drawn from each belief's posterior, given a uniform number for each."""
     found, cluster, weight = beliefs.posterior(which)
     sums = weight.cumsum()
-    passed = sums <= (uniform + (sums - weight).take(found.starts)).take(found.owner)
+    passed = sums <= found.each(uniform + (sums - weight)[found.starts])
     passed[found.starts - 1] = False  # whatever the rounding, no draw passes its last cluster
     return cluster.take(found.starts + np.add.reduceat(passed, found.starts))
 
@@ -22,7 +22,7 @@ def plausible(
 ) -> tuple[Ints, Ints, Floats]:
     """The owner, number and probability (times its owner's ``share``) of clusters that matter."""
     found, cluster, weight = beliefs.posterior(which)
-    weight = weight if share is None else weight * share[found.owner]
+    weight = weight if share is None else weight * found.each(share)
     matters = true(weight > NEGLIGIBLE)
     return found.owner[matters], cluster[matters], weight[matters]
 

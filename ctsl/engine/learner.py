@@ -11,6 +11,7 @@ from ctsl.engine.arrays import Floats, Ints, true
 from ctsl.engine.belief import Posteriors
 from ctsl.engine.choice import action_probabilities, action_values, key_probabilities
 from ctsl.engine.events import DICE, Situation, Step
+from ctsl.engine.grid import Grid
 from ctsl.engine.inference import average, plausible, sample
 from ctsl.engine.models import (
     MOVEMENT_MODELS,
@@ -18,9 +19,10 @@ from ctsl.engine.models import (
     CountModel,
     DoorRewards,
     PrintedMapping,
+    Rewards,
     Transitions,
 )
-from ctsl.engine.planning import Planner
+from ctsl.engine.planning import DoorPlanner, Planner
 from ctsl.engine.task import Task
 
 #: The agents of a batch, each with its number of runs. They differ only in per-run settings.
@@ -41,7 +43,7 @@ class Decision(NamedTuple):
     movement_cluster: Ints
 
 
-def count_models(task: Task, agent: Settings) -> tuple[CellRewards | DoorRewards, CountModel]:
+def count_models(task: Task, agent: Settings) -> tuple[Rewards, CountModel]:
     """The reward model that the task calls for, and the agent's movement model."""
     rewards = (DoorRewards if task.labels else CellRewards)(task, agent.reward_pseudocount)
     printed = agent.learns == "mapping" and agent.key_rule == "printed"
@@ -60,7 +62,7 @@ class Learner:
     too. An independent agent has a second one for that, and these are numbered after the first.
     """
 
-    def __init__(self, task: Task, cast: Cast) -> None:
+    def __init__(self, task: Task, cast: Cast, grids: Sequence[Grid]) -> None:
         self.task, self.agent, clustering = task, cast[0][0], by_run(cast, "clustering")
         self.rewards, self.movement = self.models = count_models(task, self.agent)
         self.over_keys = isinstance(self.movement, Transitions)  # or else it plans over moves
@@ -70,7 +72,8 @@ class Learner:
         owner = np.concatenate([runs, runs[self.split]])
         alpha, merge = by_run(cast, "alpha")[owner], clustering[owner] != "flat"
         self.beliefs = Posteriors(self.models, self.agent, alpha, merge)
-        self.planner = Planner(self.rewards, by_run(cast, "gamma"), self.agent.tolerance)
+        planner = DoorPlanner if task.labels and not self.over_keys else Planner
+        self.planner = planner(self.rewards, grids, by_run(cast, "gamma"), self.agent.tolerance)
         self.beta, self.epsilon = by_run(cast, "beta"), by_run(cast, "epsilon")
         self.lapses, self.two_draws = self.epsilon.any(), self.split | self.agent.separate_draws
 

@@ -5,19 +5,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ctsl.engine.arrays import Ints, true
+from ctsl.engine.arrays import Ints
 
 
 class Listing(NamedTuple):
     """The items of some lists, end to end."""
 
-    owner: Ints  #: whose each item is, as a position among the lists that were asked for
     at: Ints  #: where each item is stored
     starts: Ints  #: where each list begins
+    lengths: Ints
+
+    @property
+    def owner(self) -> Ints:
+        """Whose each item is, as a position among the lists that were asked for."""
+        return self.each(np.arange(len(self.starts)))
+
+    def each(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Beside each item, its owner's value."""
+        return values.repeat(self.lengths)
 
     def largest(self, values: NDArray[Any]) -> NDArray[Any]:
         """Beside each item, the largest of its owner's ``values``."""
-        return np.maximum.reduceat(values, self.starts).take(self.owner)
+        return self.each(np.maximum.reduceat(values, self.starts))
 
 
 class Lists:
@@ -28,7 +37,8 @@ class Lists:
     """
 
     def __init__(self, count: int, **first: Any) -> None:
-        self.start, self.length = np.arange(count), np.ones(count, dtype=int)
+        self.start: Ints = np.arange(count)
+        self.length = np.ones(count, dtype=int)
         self.fields = {name: np.repeat([item], count, axis=0) for name, item in first.items()}
         self.end = self.room = count
         self.nbytes = 0  # the arrays' size, once they have grown
@@ -37,26 +47,38 @@ class Lists:
         return self.fields[field]
 
     def find(self, which: Ints) -> Listing:
-        length = self.length.take(which)
-        owner, starts = np.arange(len(which)).repeat(length), length.cumsum() - length
-        at = np.arange(len(owner)) + (self.start.take(which) - starts).take(owner)
-        return Listing(owner, at, starts)
+        lengths = self.length[which]
+        starts = np.add.accumulate(lengths) - lengths
+        at = (self.start[which] - starts).repeat(lengths)
+        return Listing(at + np.arange(len(at)), starts, lengths)
 
     def replace(self, which: Ints, owner: Ints, **fields: NDArray[Any] | float) -> None:
         """Give ``which`` new lists. Their items' fields come end to end."""
-        if self.end + len(owner) > self.room:
-            self.length[which] = 0
-            self._make_room(len(owner))
+        self.length[which] = 0
+        self._make_room(len(owner))
+        new = self._claim(which, owner)
+        for name, values in fields.items():
+            self.fields[name][new] = values
+
+    def rearrange(self, which: Ints, owner: Ints, item: Ints) -> dict[str, NDArray[Any]]:
+        """Give ``which`` new lists of the items at these places in their old ones. Return them."""
+        self._make_room(len(owner))
+        at, new = self.start[which][owner] + item, self._claim(which, owner)
+        for field in self.fields.values():
+            field[: new.start].take(at, axis=0, out=field[new], mode="clip")
+        return {name: field[new] for name, field in self.fields.items()}
+
+    def _claim(self, which: Ints, owner: Ints) -> slice:
         length = self.length[which] = np.bincount(owner)
         self.start[which] = length.cumsum() - length + self.end
-        for name, values in fields.items():
-            self.fields[name][self.end : self.end + len(owner)] = values
         self.end += len(owner)
+        return slice(self.end - len(owner), self.end)
 
     def _make_room(self, extra: int) -> None:
-        used = true(self.length > 0)
-        _, at, self.start[used] = self.find(used)
-        self.end, self.room = len(at), 2 * (len(at) + extra)
+        if self.end + extra <= self.room:
+            return
+        at, self.start, _ = self.find(np.arange(len(self.start)))
+        self.end, self.room = len(at), len(at) + extra + max(len(at), extra)
         for name, old in self.fields.items():
             new = self.fields[name] = np.empty((self.room, *old.shape[1:]), old.dtype)
             old.take(at, axis=0, out=new[: self.end], mode="clip")  # any other mode copies twice

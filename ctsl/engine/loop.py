@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.arrays import Floats, true
 from ctsl.engine.events import Situation, Step
+from ctsl.engine.grid import Grid
 from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.meta import MetaDecision, MetaLearner
 from ctsl.engine.own import OwnAgent, OwnDecision, OwnLearner
@@ -19,7 +20,7 @@ AnyLearner: TypeAlias = Learner | MetaLearner | OwnLearner
 AnyDecision: TypeAlias = Decision | MetaDecision | OwnDecision
 Watcher: TypeAlias = Callable[[Situation, AnyDecision, Step], None]
 
-TICKS_PER_START = 4
+TICKS_PER_START = 8
 
 
 class World(Protocol):
@@ -32,12 +33,18 @@ class World(Protocol):
         """Press a key in each run of ``now``, and move on."""
 
 
-def new_learner(task: Task, cast: Sequence[tuple[Any, Sequence[Any]]]) -> AnyLearner:
-    """Agents of one kind before their first step, each with the names of its runs."""
+def new_learner(
+    task: Task, cast: Sequence[tuple[Any, Sequence[Any]]], grids: Sequence[Grid] = ()
+) -> AnyLearner:
+    """Agents of one kind before their first step, each with the names of its runs.
+
+    ``grids`` has each run's grid, if that is not the task's.
+    """
     (agent, names), counted = cast[0], [(agent, len(names)) for agent, names in cast]
     if isinstance(agent, OwnAgent):
         return OwnLearner(task, agent, names)
-    return (MetaLearner if isinstance(agent, MetaAgent) else Learner)(task, counted)
+    grids = grids or [task.grid] * sum(runs for _, runs in counted)
+    return (MetaLearner if isinstance(agent, MetaAgent) else Learner)(task, counted, grids)
 
 
 def play(world: World, learner: AnyLearner, watch: Watcher | None = None) -> Iterator[Step]:

@@ -13,6 +13,7 @@ from scipy.special import expit, logit
 from ctsl.engine.agents import MetaAgent
 from ctsl.engine.arrays import Floats, Ints, true
 from ctsl.engine.events import DICE, Situation, Step
+from ctsl.engine.grid import Grid
 from ctsl.engine.learner import Learner, by_run
 from ctsl.engine.task import Task
 
@@ -40,11 +41,15 @@ class MetaLearner:
     Its ``pair`` of agents is one learner with twice the runs: the joint ones, then the independent.
     """
 
-    def __init__(self, task: Task, cast: Sequence[tuple[MetaAgent, int]]) -> None:
-        self.task, self.agent = task, cast[0][0]
+    def __init__(
+        self, task: Task, cast: Sequence[tuple[MetaAgent, int]], grids: Sequence[Grid]
+    ) -> None:
         parts = [(agent.part(kind), runs) for kind in PARTS for agent, runs in cast]
-        self.pair, self.log_odds = Learner(task, parts), logit(by_run(cast, "prior"))
-        self.runs = len(self.log_odds)
+        self.task, self.runs, self.pair = task, len(grids), Learner(task, parts, [*grids, *grids])
+        self.log_odds, self.bayes = logit(by_run(cast, "prior")), by_run(cast, "rule") == "bayes"
+        self.each_step, self.each_trial = (by_run(cast, "redraw") == x for x in ("step", "trial"))
+        self.updates_both = by_run(cast, "update") == "both"
+        self.pace = by_run(cast, "meta_beta") * by_run(cast, "rate")
         self.acting = np.full(self.runs, np.nan)
         self.shares = np.zeros((2, self.runs, task.keys))  # Pr(actor and key) at the last step
 
@@ -62,7 +67,7 @@ class MetaLearner:
     def decide(self, now: Situation) -> MetaDecision:
         """Ask the actor for its policy or, if that is not known, mix the two (Eqs 16-18)."""
         p_joint, acting = self.p_joint(now.runs), self.acting[now.runs]
-        due = {"step": True, "trial": now.starting, "run": np.isnan(acting)}[self.agent.redraw]
+        due = self.each_step[now.runs] | self.each_trial[now.runs] & now.starting | np.isnan(acting)
         drawn = p_joint if now.dice is None else now.dice[:, DICE.index("actor")] < p_joint
         acting = self.acting[now.runs] = np.where(due, drawn, acting)
         chance = np.array([acting, 1 - acting])
@@ -79,20 +84,17 @@ class MetaLearner:
         joint, independent = self.shares[:, step.runs, step.key]
         either, acting = joint + independent, self.acting[step.runs]
         self.acting[step.runs] = np.divide(joint, either, out=acting, where=either > 0)
-        scored = true(self.pair.rewards.entry(step)[1] >= 0)  # with doors, only a trial's last
+        seen = Step(self.both(step.runs), *np.tile(step[1:], 2))
+        scored = true(self.pair.rewards.entry(seen)[1] >= 0)  # with doors, only a trial's last
         if scored.size:
-            some = Step._make([field[scored] for field in step])
-            self.log_odds[some.runs] += self._weigh(some, acting[scored])
-        self.pair.learn(self._for_both(step))
+            forecasts = self.pair.forecast(Step._make([field[scored] for field in seen]))
+            some = scored[: len(scored) // 2]
+            self._weigh(step.runs[some], step.reward[some], forecasts.reshape(2, -1))
+        self.pair.learn(seen)
 
-    def _for_both(self, step: Step) -> Step:
-        return Step(self.both(step.runs), *[np.concatenate([field, field]) for field in step[1:]])
-
-    def _weigh(self, step: Step, acting: Floats) -> Floats:
-        """How much a step adds to the log odds of joint."""
-        joint, independent = self.pair.forecast(self._for_both(step)).reshape(2, -1)
-        if self.agent.rule == "bayes":  # Eq 19
-            return log_evidence(joint, step.reward) - log_evidence(independent, step.reward)
-        credit = (acting, 1 - acting) if self.agent.update == "actor" else (1, 1)
-        errors = credit[0] * (step.reward - joint) - credit[1] * (step.reward - independent)
-        return self.agent.meta_beta * self.agent.rate * errors  # Eq 20, inside Eq 21
+    def _weigh(self, runs: Ints, reward: Ints, forecasts: Floats) -> None:
+        """Add a step to the log odds of joint, given what joint and independent had forecast."""
+        evidence, errors = log_evidence(forecasts, reward), reward - forecasts  # Eqs 19 and 20
+        errors *= np.maximum([self.acting[runs], 1 - self.acting[runs]], self.updates_both[runs])
+        learnt = self.pace[runs] * (errors[0] - errors[1])  # the change inside Eq 21
+        self.log_odds[runs] += np.where(self.bayes[runs], evidence[0] - evidence[1], learnt)

@@ -9,22 +9,36 @@ The paper's likelihood is *plug-in*: it scores all past data under the present e
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import TypeAlias
 
 import numpy as np
 from scipy.special import betaln, gammaln, logsumexp, xlogy
 
 from ctsl.engine.arrays import Bools, Floats, Ints, total
 from ctsl.engine.events import Step
-from ctsl.engine.grid import MOVES, NONE
+from ctsl.engine.grid import MOVES, NONE, Grid
 from ctsl.engine.task import Task
 
 WRONG_DOOR = -0.1  # what a door that does not pay is worth in a plan
 
 
-def by_outcome(counts: Ints | Floats) -> Floats:
+def by_outcome(counts: Ints) -> Floats:
     """A copy with its axes reversed. Sums over outcomes, and plans, are quicker with runs last."""
     return counts.T.astype(float, order="C")
+
+
+def n_log(n: Ints, c: float = 0) -> Floats:
+    """n ln(n + c), of which plug-in likelihoods are made. Small counts are looked up."""
+    try:
+        return _small_n_log(c).take(n)
+    except IndexError:
+        return np.asarray(xlogy(n, n + c))
+
+
+@lru_cache(maxsize=32)
+def _small_n_log(c: float) -> Floats:
+    return np.asarray(xlogy(n := np.arange(10_000), n + c))
 
 
 @dataclass(frozen=True)
@@ -48,10 +62,10 @@ class CountModel(ABC):
         """What the agent acts on, from tables of shape (n, rows, outcomes)."""
 
     @abstractmethod
-    def plug_in(self, row: Floats) -> Floats:
+    def plug_in(self, row: Ints) -> Floats:
         """Log likelihood of rows (n, outcomes) under their own point estimates."""
 
-    def marginal(self, row: Floats) -> Floats:
+    def marginal(self, row: Ints) -> Floats:
         """Log likelihood of rows (n, outcomes) averaged over a Dirichlet(c, ..., c) prior."""
         mass = self.c * row.shape[-1]
         each = gammaln(row + self.c) - gammaln(self.c)
@@ -75,16 +89,11 @@ class CellRewards(CountModel):
         paid /= paid + unpaid
         return np.asarray(paid.T * self.task.grid.open if self.task.walls else paid.T)
 
-    def plug_in(self, row: Floats) -> Floats:
+    def plug_in(self, row: Ints) -> Floats:
         unpaid, paid = row.T
-        visits = unpaid + paid
-        return np.asarray(
-            paid * np.log(paid + self.c)
-            + unpaid * np.log(np.maximum(unpaid, 1))  # 0 ln 0 = 0
-            - visits * np.log(visits + self.c)
-        )
+        return n_log(paid, self.c) + n_log(unpaid) - n_log(paid + unpaid, self.c)
 
-    def marginal(self, row: Floats) -> Floats:
+    def marginal(self, row: Ints) -> Floats:
         """Averages over a beta prior of weight c, under which one cell in the grid pays.
 
         With even odds instead, every shared empty cell would count as a coincidence, and
@@ -94,7 +103,7 @@ class CellRewards(CountModel):
         empty = self.c - goal
         return np.asarray(betaln(row[:, 1] + goal, row[:, 0] + empty) - betaln(goal, empty))
 
-    def payoffs(self, estimate: Floats, doors: Ints) -> tuple[Floats, Bools | None]:
+    def payoffs(self, estimate: Floats, doors: Ints, grid: Grid) -> tuple[Floats, Bools | None]:
         """What each cell is worth in a plan, and which cells are never left (here, none)."""
         return estimate, None
 
@@ -115,7 +124,7 @@ class DoorRewards(CountModel):
         outcome = step.door + len(self.task.labels) * (1 - step.reward)
         return np.zeros(len(outcome), dtype=int), np.where(step.door < 0, -1, outcome)
 
-    def _halves(self, row: Floats) -> tuple[Floats, Floats]:
+    def _halves(self, row: Ints) -> tuple[Ints, Ints]:
         return row[:, : len(self.task.labels)], row[:, len(self.task.labels) :]
 
     @cached_property
@@ -124,7 +133,7 @@ class DoorRewards(CountModel):
         own = np.eye(len(self.task.labels))
         return np.vstack([own, (1 - own) / (len(own) - 1)])
 
-    def _chances(self, row: Ints | Floats) -> Floats:
+    def _chances(self, row: Ints) -> Floats:
         credit = row.dot(self._credits) + self.c
         return np.asarray(credit / total(credit)[:, None])
 
@@ -132,11 +141,11 @@ class DoorRewards(CountModel):
         """The chance that each door pays. A failure is shared out among the other doors."""
         return self._chances(counts[:, 0])
 
-    def plug_in(self, row: Floats) -> Floats:
+    def plug_in(self, row: Ints) -> Floats:
         (paid, failed), p = self._halves(row), self._chances(row)
         return total(xlogy(paid, p) + xlogy(failed, 1 - p))
 
-    def marginal(self, row: Floats) -> Floats:
+    def marginal(self, row: Ints) -> Floats:
         """Any one door may be the one that pays, and feedback errs with odds c to 1 + c."""
         paid, failed = self._halves(row)
         errors = total(paid)[:, None] - paid + failed
@@ -144,9 +153,9 @@ class DoorRewards(CountModel):
         given_door = (total(row)[:, None] - errors) * right + errors * wrong
         return np.asarray(logsumexp(given_door, axis=1) - np.log(len(self.task.labels)))
 
-    def payoffs(self, estimate: Floats, doors: Ints) -> tuple[Floats, Bools | None]:
+    def payoffs(self, estimate: Floats, doors: Ints, grid: Grid) -> tuple[Floats, Bools | None]:
         """What each cell is worth in a plan, and which cells are never left: the doors."""
-        worth = np.zeros((len(doors), self.task.grid.cells))
+        worth = np.zeros((len(doors), grid.cells))
         absorbing = np.zeros(worth.shape, dtype=bool)
         at = np.arange(len(doors))[:, None], doors
         worth[at], absorbing[at] = estimate + WRONG_DOOR * (1 - estimate), True
@@ -173,11 +182,11 @@ class Mapping(CountModel):
         presses /= presses.sum(axis=1, keepdims=True)
         return presses.transpose(2, 0, 1)
 
-    def plug_in(self, row: Floats) -> Floats:
+    def plug_in(self, row: Ints) -> Floats:
         """Scores Pr(move | key). A press that does nothing counts only in the denominator."""
-        moved = row[:, :NONE]
-        denominator = np.log(total(row) + NONE * self.c)
-        return np.asarray(total(moved * np.log(moved + self.c)) - total(moved) * denominator)
+        moved, moves = row.T[:NONE], row.T[:NONE].sum(axis=0)
+        denominator = np.log(moves + row.T[NONE] + NONE * self.c)
+        return np.asarray(n_log(moved, self.c).sum(axis=0) - moves * denominator)
 
 
 class PrintedMapping(Mapping):
@@ -206,19 +215,18 @@ class Transitions(CountModel):
         outcome = np.where(at_edge, NONE, step.move)
         return step.cell * self.task.keys + step.key, outcome
 
-    def _chances(self, counts: Ints | Floats) -> Floats:
+    def estimate(self, counts: Ints) -> Floats:
+        """T, shape (n, cells, keys, 5). An untried key is expected to stay put."""
         seen = by_outcome(counts)
         seen[NONE] += self.c
         seen /= seen.sum(axis=0)
-        return seen.T
+        return seen.T.reshape(len(counts), -1, self.task.keys, len(MOVES))
 
-    def estimate(self, counts: Ints) -> Floats:
-        """T, shape (n, cells, keys, 5). An untried key is expected to stay put."""
-        return self._chances(counts).reshape(len(counts), -1, self.task.keys, len(MOVES))
-
-    def plug_in(self, row: Floats) -> Floats:
-        return total(xlogy(row, self._chances(row)))
+    def plug_in(self, row: Ints) -> Floats:
+        numerators = n_log(row.T[:NONE]).sum(axis=0) + n_log(row.T[NONE], self.c)
+        return np.asarray(numerators - n_log(row.T.sum(axis=0), self.c))
 
 
+Rewards: TypeAlias = CellRewards | DoorRewards
 #: The values of an agent's ``learns``.
 MOVEMENT_MODELS: dict[str, type[CountModel]] = {"mapping": Mapping, "transitions": Transitions}

@@ -29,14 +29,14 @@ class Partitions(Lists):
 
     def prune(self, which: Ints, ratio: float) -> None:
         """Keep the partitions that have more than 1 / ratio of the best one's posterior."""
-        owner, at, starts = found = self.find(which)
-        score = self["score"].take(at)
+        at, starts, _ = found = self.find(which)
+        score = self["score"][at]
         score = self["score"][at] = score - found.largest(score)
         keep = (score > TIE - np.log(ratio)) | (score == 0)
         if (losing := ~np.logical_and.reduceat(keep, starts)).any():
-            keep = true(keep & losing[owner])
-            rows, owner = self["row"].take(at[keep], axis=0), (losing.cumsum() - 1)[owner[keep]]
-            self.replace(which[losing], owner, row=rows, score=score[keep])
+            keep = true(keep & found.each(losing))
+            owner = found.owner[keep]
+            self.rearrange(which[losing], (losing.cumsum() - 1)[owner], keep - starts[owner])
 
     def grow(self, which: Ints, context: Ints, column: Ints) -> None:
         """Replace each partition by its children: ``context`` joins each cluster, or none.
@@ -52,12 +52,15 @@ class Partitions(Lists):
                         1      2 {b}      (1, 6, 6)   1
                         2      0 {}       (1, 2, 4)   alpha
         """
-        (owner, at, _), clusters = self.find(which), self.clusters.find(which)
-        score = self["score"].take(at)
-        rows = self["row"].take(at, axis=0) + clusters.starts[owner, None]  # places in `clusters`
-        seats = np.where(
-            self.merge[which][clusters.owner], self.clusters["founder"][clusters.at], -1
+        found, clusters = self.find(which), self.clusters.find(which)
+        owner, score, rows = (
+            found.owner,
+            self["score"][found.at],
+            self["row"].take(found.at, axis=0),
         )
+        rows += clusters.starts[owner, None]  # places in `clusters`
+        merges = clusters.each(self.merge[which])
+        seats = np.where(merges, self.clusters["founder"][clusters.at], -1)
         seats[clusters.starts] = column
         offers = seats.take(rows) == np.arange(self.contexts)
         if (fertile := self._cap(which, owner, score, offers)).size < len(owner):

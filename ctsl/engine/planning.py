@@ -3,15 +3,17 @@
 The Q of an action (Eq 9) is the U of where it leads.
 """
 
+from collections.abc import Collection, Sequence
+
 import numpy as np
 
 from ctsl.engine import barriers
-from ctsl.engine.arrays import Floats, true, widen
+from ctsl.engine.arrays import Floats, total, true, widen
 from ctsl.engine.bellman import Problem
 from ctsl.engine.events import Situation
 from ctsl.engine.exact import solve_keys, solve_moves
-from ctsl.engine.grid import NONE
-from ctsl.engine.models import CellRewards, DoorRewards
+from ctsl.engine.grid import Grid
+from ctsl.engine.models import Rewards
 from ctsl.engine.wavefront import iterate_in_place
 
 VALUES_REMEMBERED = 4_000_000
@@ -19,7 +21,7 @@ VALUES_REMEMBERED = 4_000_000
 
 def plan(problem: Problem, tolerance: float | None) -> Floats:
     """U, shape (cells, runs): exact, or as far as sweeps that stop at ``tolerance`` get."""
-    if np.max(problem.gamma) == 0:
+    if not problem.gamma.any():
         return problem.rewards
     if tolerance is not None:
         return iterate_in_place(problem, tolerance)
@@ -27,60 +29,80 @@ def plan(problem: Problem, tolerance: float | None) -> Floats:
 
 
 class Planner:
-    """Plans for a batch of runs.
-
-    With hidden goals or learnt transitions, every step changes the problem. With doors it seldom
-    changes within a trial, and the same few come up in run after run, so plans are remembered.
-    """
+    """Plans for a batch of runs, each on its grid. Every step changes the problem."""
 
     def __init__(
-        self, model: CellRewards | DoorRewards, gamma: Floats, tolerance: float | None
+        self,
+        model: Rewards,
+        grids: Sequence[Grid],
+        gamma: Floats,
+        tolerance: float | None,
     ) -> None:
-        self.model, self.gamma, self.tolerance = model, gamma, tolerance
-        self.grid, runs = model.task.grid, len(gamma)
-        self.remembered: dict[bytes, Floats] = {}
-        self.worth = np.zeros((runs, self.grid.cells))  # each run's last plan
-        self.planned_for = np.full((runs, 0), np.nan)  # and the inputs that it was made for
+        self.model, self.grids, self.gamma, self.tolerance = model, grids, gamma, tolerance
 
     def ahead(self, now: Situation, rewards: Floats, transitions: Floats | None) -> Floats:
         """U in the five places where each run's step can end, shape (runs, 5)."""
-        each = np.arange(len(now.runs))
-        places = self.grid.successors.take(now.cell, axis=1)
-        if now.barriers is not None:
-            blocked = barriers.blocked(self.grid, now.barriers)[:, now.cell, each]
-            places[:NONE] = np.where(blocked, now.cell, places[:NONE])
-        if transitions is None and isinstance(self.model, DoorRewards):
-            return np.asarray(self._recall(now, rewards)[each, places].T)
-        return np.asarray(self._solve(now, rewards, transitions)[places, each].T)
+        runs = len(now.runs)
+        worth = self.solve(self.grids[0], now, rewards, transitions)
+        return worth.take(now.places.T * runs + np.arange(runs)).T
 
-    def _solve(self, now: Situation, rewards: Floats, transitions: Floats | None) -> Floats:
-        payoffs, absorbing = self.model.payoffs(rewards, now.doors)
+    def solve(
+        self, grid: Grid, now: Situation, rewards: Floats, transitions: Floats | None = None
+    ) -> Floats:
+        payoffs, absorbing = self.model.payoffs(rewards, now.doors, grid)
         problem = Problem(
-            self.grid,
-            self.gamma.take(now.runs),
+            grid,
+            self.gamma[now.runs],
             np.ascontiguousarray(payoffs.T),
             None if absorbing is None else absorbing.T,
             None if transitions is None else transitions.transpose(3, 1, 2, 0),
-            None if now.barriers is None else barriers.blocked(self.grid, now.barriers),
+            None if now.barriers is None else barriers.blocked(grid, now.barriers),
         )
         return plan(problem, self.tolerance)
 
-    def _recall(self, now: Situation, rewards: Floats) -> Floats:
-        """U, shape (runs, cells). Only problems that have not come up before are solved."""
+
+class DoorPlanner(Planner):
+    """For goals in view and known moves. Only here may the runs' grids differ.
+
+    The problem seldom changes within a trial, and the same few come up in run after run, so plans
+    are remembered.
+    """
+
+    def __init__(
+        self, model: Rewards, grids: Sequence[Grid], gamma: Floats, tolerance: float | None
+    ) -> None:
+        super().__init__(model, grids, gamma, tolerance)
+        self.kinds = list(dict.fromkeys(grids))
+        self.settings = np.c_[[*map(self.kinds.index, grids)], gamma]
+        self.remembered: dict[bytes, int] = {}  # for some inputs, the column of their plan
+        self.worth = np.empty((max(grid.cells for grid in self.kinds), 0))
+        self.last = np.zeros(len(grids), dtype=int)  # each run's last plan
+        self.planned_for = np.empty((len(grids), 0))  # and its inputs
+
+    def ahead(self, now: Situation, rewards: Floats, transitions: Floats | None) -> Floats:
         seen = [] if now.barriers is None else [now.barriers.reshape(len(rewards), -1)]
-        inputs = np.concatenate(
-            [rewards, now.doors, self.gamma.take(now.runs)[:, None], *seen], axis=1
-        )
-        self.planned_for = widen(self.planned_for, inputs.shape[1], np.nan)
-        worth, changed = self.worth.take(now.runs, axis=0), self.planned_for.take(now.runs, axis=0)
-        if stale := [*dict.fromkeys(true(inputs != changed).tolist())]:
-            if len(self.remembered) * self.grid.cells > VALUES_REMEMBERED:
-                self.remembered.clear()
-            keys = [inputs[i].tobytes() for i in stale]
-            if new := {k: i for k, i in zip(keys, stale, strict=True) if k not in self.remembered}:
-                some = np.array([*new.values()])
-                solved = self._solve(now.select(some), rewards[some], None)
-                self.remembered.update(zip(new, solved.T, strict=True))
-            worth[stale] = [self.remembered[key] for key in keys]
-            self.worth[now.runs], self.planned_for[now.runs] = worth, inputs
-        return worth
+        settings = self.settings.take(now.runs, axis=0)
+        inputs = np.concatenate([settings, rewards, now.doors, *seen], axis=1)
+        if not self.remembered or self.worth.size > VALUES_REMEMBERED:
+            self.remembered, self.worth = {}, self.worth[:, :0]
+            self.planned_for = np.full((len(self.grids), inputs.shape[1]), np.nan)
+        plans, changed = self.last[now.runs], inputs != self.planned_for.take(now.runs, axis=0)
+        if (stale := true(total(changed) > 0)).size:
+            keys = [row.tobytes() for row in inputs[stale]]
+            new = {key: i for key, i in zip(keys, stale, strict=True) if key not in self.remembered}
+            for kind in {settings[i, 0] for i in new.values()}:
+                some = {key: i for key, i in new.items() if settings[i, 0] == kind}
+                rows, grid = np.array([*some.values()]), self.kinds[int(kind)]
+                self._remember(some, self.solve(grid, now.select(rows), rewards[rows]))
+            plans[stale] = [self.remembered[key] for key in keys]
+            self.last[now.runs[stale]], self.planned_for[now.runs[stale]] = (
+                plans[stale],
+                inputs[stale],
+            )
+        return np.asarray(self.worth[now.places.T, plans].T)
+
+    def _remember(self, keys: Collection[bytes], worth: Floats) -> None:
+        first, end = len(self.remembered), len(self.remembered) + len(keys)
+        self.worth = widen(self.worth, end)
+        self.worth[: len(worth), first:end] = worth
+        self.remembered.update(zip(keys, range(first, end), strict=True))

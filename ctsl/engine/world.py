@@ -6,17 +6,17 @@ batch, and in the same run every agent meets the same trials.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ctsl.engine import barriers, placement
-from ctsl.engine.arrays import Bools, Floats, Ints, draw, true, widen
+from ctsl.engine.arrays import Bools, Floats, Ints, draw, pick, true, widen
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.task import Task
 
 ROLLS_AT_ONCE = 256
+KEY = DICE.index("key")
 
 
 def streams(seed: int, numbers: Ints, purpose: int) -> list[np.random.Generator]:
@@ -48,26 +48,18 @@ def lay_out(task: Task, rngs: list[np.random.Generator]) -> tuple[Ints, Ints, In
     return context, start, np.broadcast_to(task.door_cells, (*context.shape, len(task.labels)))
 
 
-def press(task: Task, now: Situation, key: Ints, truth: tuple[Ints, Ints] | None = None) -> Step:
-    """The rules of the task: what a key press does.
-
-    ``truth`` is each run's goal and its keys' moves, if they are not those of ``task``.
-    """
-    goal, moves = truth or (task.goals[now.context], task.moves[now.context])
-    move = moves[np.arange(len(key)), key]
-    cell = task.grid.successors[move, now.cell]
-    if now.barriers is not None:
-        cell = np.where(barriers.between(now.barriers, now.cell, cell), now.cell, cell)
-    door = np.full(len(cell), -1)
-    if task.labels:
+def press(now: Situation, key: Ints, move: Ints, goal: Ints) -> Step:
+    """The rules of the task: what comes of a key that makes this move."""
+    cell, door = pick(now.places, np.arange(len(key)), move), np.full(len(key), -1)
+    if labelled := now.doors.size:
         run, entered = (now.doors == cell[:, None]).nonzero()
         door[run] = entered
-    reward = (door if task.labels else cell) == goal
+    reward = (door if labelled else cell) == goal
     return Step(now.runs, now.cell, key, move, cell, reward.astype(int), door)
 
 
 def ends_trial(step: Step) -> Bools:
-    return np.asarray((step.reward == 1) | (step.door >= 0))
+    return np.asarray(step.reward + step.door >= 0)  # paid, or through a door
 
 
 class Course(NamedTuple):
@@ -94,13 +86,13 @@ class Course(NamedTuple):
 
 
 class SimulatedWorld:
-    """The runs of some courses, whose tasks may differ in their contexts, starts and schedules."""
+    """The runs of some courses. Their tasks may differ in contexts, starts, schedule and grid."""
 
     def __init__(self, courses: Sequence[Course], seed: int) -> None:
         self.courses, tasks = courses, [course.task for course in courses]
         self.task = max(tasks, key=lambda task: len(task.contexts))  # for what they share
         course = np.arange(len(courses)).repeat([len(each.numbers) for each in courses])
-        self.length = np.array([task.trials for task in tasks])[course]
+        self.course, self.length = course, np.array([task.trials for task in tasks])[course]
         self.max_steps = np.array([each.max_steps for each in courses])[course]
         # Agents in the same runs of a task meet the same trials, which are laid out once.
         keys = [(id(each.task), each.numbers.tobytes()) for each in courses]
@@ -109,12 +101,14 @@ class SimulatedWorld:
         }
         trials = zip(*[drawn[key] for key in keys], strict=True)
         self.contexts, self.starts, self.doors, self.layouts = map(padded, trials)
-        self.goals = padded([task.goals[None] for task in tasks])[course]
-        self.moves = padded([task.moves[None] for task in tasks])[course]
+        self.goals = padded([task.goals[None] for task in tasks])
+        self.moves = padded([task.moves[None] for task in tasks])
+        self.places = padded([task.grid.successors.T[None] for task in tasks])
         self.rngs = [rng for each in courses for rng in streams(seed, each.numbers, 1)]
         self.dice = np.stack([rng.random((ROLLS_AT_ONCE, len(DICE))) for rng in self.rngs])
         # Each run's steps so far, how far along its trials it is, and where it stands.
-        self.clock, self.stage, self.cell = np.zeros((3, len(course)), dtype=int)
+        self.clock, self.stage = np.zeros((2, len(course)), dtype=int)
+        self.cell = self.starts[:, 0].copy()
         self.going, self.starting = np.ones((2, len(course)), dtype=bool)
 
     @property
@@ -123,37 +117,38 @@ class SimulatedWorld:
 
     def truth(self, now: Situation) -> tuple[Ints, Ints]:
         """Each run's goal, and its keys' moves."""
-        return pick(self.goals, now.runs, now.context), pick(self.moves, now.runs, now.context)
+        course = self.course[now.runs]
+        return pick(self.goals, course, now.context), pick(self.moves, course, now.context)
 
     def situation(self) -> Situation:
         runs = true(self.going)
-        stage, starting = self.stage[runs], self.starting[runs]
-        cell = np.where(starting, self.starts[runs, stage], self.cell[runs])
-        context, doors = self.contexts[runs, stage], pick(self.doors, runs, stage)
+        stage, cell, layout = self.stage[runs], self.cell[runs], None
+        context, doors = pick(self.contexts, runs, stage), pick(self.doors, runs, stage)
+        places = pick(self.places, self.course[runs], cell)
         dice = pick(self.dice, runs, self.clock[runs] % ROLLS_AT_ONCE)
-        layout = self.task.layouts[self.layouts[runs, stage]] if self.task.barriers else None
-        return Situation(runs, context, cell, doors, starting, dice, layout)
+        if self.task.barriers:
+            layout = self.task.layouts[self.layouts[runs, stage]]
+            places = barriers.obstruct(places, layout)
+        return Situation(runs, context, cell, places, doors, self.starting[runs], dice, layout)
 
     def respond(self, now: Situation, p_keys: Floats) -> Step:
         assert now.dice is not None
-        runs, key = now.runs, draw(p_keys, now.dice[:, DICE.index("key")])
-        step = press(self.task, now, key, self.truth(now))
+        runs, key, (goal, moves) = now.runs, draw(p_keys, now.dice[:, KEY]), self.truth(now)
+        step = press(now, key, pick(moves, np.arange(len(key)), key), goal)
         ended = self.starting[runs] = ends_trial(step)
         clock = self.clock[runs] = self.clock[runs] + 1
-        stage = self.stage[runs] + ended
-        if self.task.schedule == "rooms":
-            stage[ended > step.reward] = 0
-        self.cell[runs], self.stage[runs] = step.next_cell, stage
-        self.going[runs] = (stage < self.length[runs]) & (clock < self.max_steps[runs])
+        self.cell[runs], self.going[runs] = step.next_cell, clock < self.max_steps[runs]
+        if (over := true(ended)).size:
+            self._next_trial(runs[over], step.reward[over])
         for run in runs[clock % ROLLS_AT_ONCE == 0]:
             self.rngs[run].random(out=self.dice[run])
         return step
 
-
-def pick(table: NDArray[Any], runs: Ints, entry: Ints) -> NDArray[Any]:
-    """``table[runs, entry]``, more quickly."""
-    count, each, *rest = table.shape
-    return table.reshape(count * each, *rest).take(runs * each + entry, axis=0)
+    def _next_trial(self, runs: Ints, reward: Ints) -> None:
+        stage = self.stage[runs] + 1
+        stage = self.stage[runs] = stage * reward if self.task.schedule == "rooms" else stage
+        self.going[runs] &= stage < self.length[runs]
+        self.cell[runs] = pick(self.starts, runs, stage % self.length[runs])
 
 
 def padded(tables: Sequence[Ints]) -> Ints:

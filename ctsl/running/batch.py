@@ -33,12 +33,13 @@ class Job(NamedTuple):
         task, agent = self.task, self.agent
         if isinstance(agent, OwnAgent):
             return (id(self),)
-        free = {*agent.PER_RUN, "clustering"}
+        free = {*agent.PER_RUN, "clustering", "rule", "redraw", "update", "rate", "meta_beta"}
         if agent.gamma and usual_sweeps(agent.gamma, agent.tolerance or 1) <= MAX_SWEEPS_AT_ONCE:
             free.add("gamma")  # unless its plans would keep the others waiting
         settings = [getattr(agent, field.name) for field in fields(agent) if field.name not in free]
         rules = task.keys, task.labels, task.barriers, task.scattered, task.schedule == "rooms"
-        return task.grid, *rules, type(agent), *settings
+        any_grid = task.labels and not task.barriers and agent.learns == "mapping"
+        return any_grid or task.grid, *rules, type(agent), *settings
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ class Batch:
     def _together(self, report: Report | None) -> dict[int, dict[str, Columns]] | None:
         jobs = self.jobs.values()
         world = SimulatedWorld([Course(j.task, j.numbers, j.max_steps) for j in jobs], self.seed)
-        log = Log(world, new_learner(world.task, [(j.agent, j.numbers.tolist()) for j in jobs]))
+        cast = [(job.agent, job.numbers.tolist()) for job in jobs]
+        grids = [job.task.grid for job in jobs for _ in job.numbers]
+        log = Log(world, new_learner(world.task, cast, grids))
         steps = play(world, log.learner, log.note_step if self.record_steps else None)
         for tick, step in enumerate(steps):
             log.note_trials(step)
@@ -82,15 +85,13 @@ def pack(jobs: Sequence[Job], workers: int) -> list[dict[int, Job]]:
     """
     most = min(limits.SHARED * limits.BATCH_RUNS, sum(len(job.numbers) for job in jobs) / workers)
     packed: list[dict[int, Job]] = []
-    filling: dict[Hashable, dict[int, Job]] = {}
+    filling: dict[Hashable, tuple[dict[int, Job], int, int]] = {}  # with its runs, and their size
     for place, job in enumerate(jobs):
-        together = [*filling.get(job.kind, {}).values(), job]
-        runs = sum(len(each.numbers) for each in together)
-        size = runs * limits.working_bytes(
-            max((j.task for j in together), key=lambda t: t.trials), job.agent
-        )
-        if len(together) == 1 or runs > most or size > limits.BATCH_BYTES / 2:
-            filling[job.kind] = {}
-            packed.append(filling[job.kind])
-        filling[job.kind][place] = job
+        own = len(job.numbers), limits.working_bytes(job.task, job.agent)
+        batch, runs, size = filling.get(job.kind, ({}, 0, 0))
+        runs, size = runs + own[0], max(size, own[1])
+        if not batch or runs > most or runs * size > limits.BATCH_BYTES / 2:
+            packed.append(batch := {})
+            runs, size = own
+        batch[place], filling[job.kind] = job, (batch, runs, size)
     return packed

@@ -15,7 +15,7 @@ from ctsl.engine.wavefront import MAX_SWEEPS_AT_ONCE
 MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000_000
 BATCH_RUNS = 600  # the most in one job
-SHARED = 2.5  # jobs together may have this many times more; past that, nothing is gained
+SHARED = 7  # jobs together may have this many times more; past that, nothing is gained
 BATCH_BYTES = 1.5e9
 SLACK = 3.4  # spare room and working copies, as a multiple of what a belief holds
 OWN_RUNS = 50  # in a batch of a reader's own agent

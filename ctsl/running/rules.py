@@ -34,7 +34,9 @@ def read_rows(task: Task, table: Table, run: Ints) -> tuple[Situation, Step]:
     previous = pd.Series(np.arange(len(run))).groupby(run).shift(fill_value=-1).to_numpy()
     starting = (previous < 0) | (trial != trial[previous])
     layouts = read_barriers(task, table, run, trial)
-    now = Situation(run, context, read_cells(task, table, ""), doors, starting, None, layouts)
+    cell = read_cells(task, table, "")
+    places = barriers.obstruct(task.grid.successors.T[cell], layouts)
+    now = Situation(run, context, cell, places, doors, starting, None, layouts)
     step = read_presses(task, table, now)
     check_order(table, now, step, trial, previous)
     check_strays(table, now, step, trial)
@@ -84,7 +86,8 @@ def read_presses(task: Task, table: Table, now: Situation) -> Step:
     keys = f"a whole number from 0 to {task.keys - 1}"
     table.refuse(other & (move != NONE), lambda row: table.complaint(row, "key", keys))
     nothing = Step(now.runs, now.cell, key, move, now.cell, 0 * key, 0 * key - 1)
-    step = Step(*np.where(other, nothing, press(task, now, key)))
+    pressed = press(now, key, task.moves[now.context, key], task.goals[now.context])
+    step = Step(*np.where(other, nothing, pressed))
     table.refuse(unnamed & (step.move != NONE), lambda _: "move is missing")
     table.refuse(
         move != step.move,

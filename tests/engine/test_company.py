@@ -38,10 +38,11 @@ def test_agents_together_do_what_each_does_alone(task, shared):
         "flat": Agent("flat", gamma=0.8, beta=20, **shared),
         "meta": MetaAgent(**shared),
         "independent": Agent("independent", alpha=[0.5, 2], gamma=0.5, **shared),
-        "biased": MetaAgent(prior=0.9, gamma=0.6, **shared),
+        "biased": MetaAgent(prior=0.9, gamma=0.6, redraw="step", **shared),
         "joint": Agent("joint", epsilon=0.2, **shared),
+        "rl": MetaAgent("rl", redraw="run", update="both", rate=0.5, meta_beta=9, **shared),
     }
-    assert packed(*(job(agent, task) for agent in agents.values())) == [[0, 2, 4], [1, 3]]
+    assert packed(*(job(agent, task) for agent in agents.values())) == [[0, 2, 4], [1, 3, 5]]
     together = simulate(task, agents, runs=2, max_steps=60)
     for name, agent in agents.items():
         alone = simulate(task, {name: agent}, runs=2, max_steps=60)
@@ -52,10 +53,15 @@ def test_agents_together_do_what_each_does_alone(task, shared):
 
 
 @pytest.mark.parametrize(
-    "tasks", [ROOMS, {"short": Task(CONTEXTS[::-1], size=(3, 3), starts=[(0, 1)]), "long": TASK}]
+    "tasks",
+    [
+        ROOMS,
+        {size: paper.study("rooms", rooms=3, size=size).task for size in (3, 5)},
+        {"short": Task(CONTEXTS[::-1], size=(3, 3), starts=[(0, 1)]), "long": TASK},
+    ],
 )
-def test_tasks_together_give_what_each_gives_alone(tasks):
-    agent = Agent("independent")
+@pytest.mark.parametrize("agent", [Agent("independent"), MetaAgent(tolerance=0.01)])
+def test_tasks_together_give_what_each_gives_alone(tasks, agent):
     assert packed(*(job(agent, task) for task in tasks.values())) == [[0, 1]]
     together = sweep(tasks, agent, runs=3, max_steps=90, table="trials")
     alone = [
@@ -72,9 +78,14 @@ def test_what_is_kept_apart():
     assert packed(*jobs) == [[place] for place in range(len(jobs))]
 
 
+def test_rooms_of_two_sizes_are_kept_apart_if_transitions_are_learnt():
+    agent, larger = Agent("joint", learns="transitions"), paper.study("rooms", size=5).task
+    assert packed(job(agent, ROOMS[3]), job(agent, larger)) == [[0], [1]]
+
+
 def test_batches_respect_the_workers_and_the_limits(monkeypatch):
     jobs = [job(Agent("joint"), runs=500)] * 4
-    assert packed(*jobs) == [[0, 1, 2], [3]]
+    assert packed(*jobs * 3) == [[*range(8)], [8, 9, 10, 11]]
     assert packed(*jobs, workers=2) == [[0, 1], [2, 3]]
     monkeypatch.setattr(limits, "BATCH_BYTES", 1500 * limits.working_bytes(TASK, Agent("joint")))
     assert packed(*jobs) == [[0], [1], [2], [3]]
@@ -98,9 +109,17 @@ def test_lists_hold_what_plain_lists_would():
     rng, lists, plain = np.random.default_rng(0), Lists(5, value=0.0), [[0.0]] * 5
     for _ in range(50):
         which = rng.permutation(5)[: rng.integers(1, 6)]
-        new = [rng.random(rng.integers(1, 9)).tolist() for _ in which]
-        lists.replace(which, np.repeat(range(len(new)), [*map(len, new)]), value=np.hstack(new))
+        lengths = rng.integers(1, 9, len(which))
+        owner = np.repeat(range(len(which)), lengths)
+        if rng.random() < 0.5:
+            new = [rng.random(n).tolist() for n in lengths]
+            lists.replace(which, owner, value=np.hstack(new))
+        else:
+            at = [rng.integers(len(plain[i]), size=n) for i, n in zip(which, lengths, strict=True)]
+            new = [[plain[i][j] for j in places] for i, places in zip(which, at, strict=True)]
+            returned = lists.rearrange(which, owner, np.hstack(at))
+            assert returned["value"].tolist() == np.hstack(new).tolist()
         for i, items in zip(which, new, strict=True):
             plain[i] = items
         assert lists["value"][lists.find(np.arange(5)).at].tolist() == np.hstack(plain).tolist()
-        assert lists.room <= 2 * 5 * 8
+        assert lists.room <= 3 * 5 * 8

@@ -1,5 +1,6 @@
 """The CRP and the posterior over partitions, against closed forms and enumeration."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from itertools import permutations, product
@@ -12,6 +13,7 @@ from scipy.special import softmax
 from ctsl import Agent, Context, Task, paper, replay, simulate
 from ctsl.engine import crp
 from ctsl.engine.loop import new_learner, play
+from ctsl.engine.models import n_log
 from ctsl.engine.world import Course, SimulatedWorld
 from tests.slow import models, rules
 
@@ -121,3 +123,9 @@ def test_the_cap_bounds_the_partitions_and_is_reported():
     assert results.summary()["capped"].item() == 2
     assert results.steps.filter(like="hypotheses").to_numpy().max() <= 14
     assert replay(SIM1, tight, results.steps)["capped"].iloc[[0, -1]].tolist() == [False, True]
+
+
+@pytest.mark.parametrize("counts", [[0, 1, 9_999], [0, 10_000], [3, 10**7]])
+def test_looking_up_n_log_agrees_with_the_formula_on_both_sides_of_the_tables_end(counts):
+    expected = [n * math.log(n + 0.01) for n in counts]
+    assert n_log(np.array(counts), 0.01) == pytest.approx(expected, rel=1e-15)
