@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.loop import AgentLike, Player
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
-from ctsl.running import limits
+from ctsl.running import cache, limits
 from ctsl.running.batch import Batch, Job, pack
 from ctsl.running.diagnostics import Columns
 from ctsl.running.results import GrowingTable, Results
@@ -110,9 +111,24 @@ def kind_of(agent: Any) -> str:
 def run_jobs(
     jobs: list[Job], seed: int, n_jobs: int | None, *, record_steps: bool = False
 ) -> Iterator[dict[str, Columns]]:
-    """Run the jobs in batches, here or through joblib, and yield their tables in order."""
+    """Yield each job's tables in order, from the cache or by running it."""
     if n_jobs is not None and (n_jobs := checks.whole("n_jobs", n_jobs, -1, 1024)) == 0:
         raise checks.refusal("n_jobs", "1 or more, -1 for all cores, or None", n_jobs)
+    files = [cache.file_for(job, seed) for job in jobs]
+    kept = {file for file in files if file and not record_steps and file.exists()}
+    due = [job for job, file in zip(jobs, files, strict=True) if file not in kept]
+    with closing(run_batches(due, seed, n_jobs, record_steps)) as fresh:
+        for file in files:
+            tables = cache.load(file) if file in kept else next(fresh)
+            if file and file not in kept:
+                cache.save(file, tables)
+            yield tables
+
+
+def run_batches(
+    jobs: list[Job], seed: int, n_jobs: int | None, record_steps: bool
+) -> Generator[dict[str, Columns], None, None]:
+    """Run the jobs in batches, here or through joblib, and yield their tables in order."""
     workers = effective_n_jobs(n_jobs)
     batches = [Batch(some, seed, record_steps) for some in pack(jobs, workers)]
     bar = tqdm(
