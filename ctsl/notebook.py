@@ -37,8 +37,12 @@ def show(figure: Any, *, caption: str, alt: str) -> None:
     checks.instance("figure", figure, Figure)
     _require_text("caption", caption)
     _require_text("alt", alt)
+    figure.set_dpi(DRAWN_DPI)
+    if layout := figure.get_layout_engine():  # or savefig would draw it all twice
+        layout.execute(figure)
+        figure.set_layout_engine(None)
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=DRAWN_DPI, bbox_inches="tight")
+    figure.savefig(png, format="png", dpi=DRAWN_DPI, bbox_inches=figure.get_tightbbox().padded(0.1))
     plt.close(figure)
     width = int.from_bytes(png.getvalue()[16:20])  # where a PNG file states its width
     image = (

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from typing import Any
 
@@ -49,25 +48,36 @@ def run(
     checks.whole("runs", runs, 2)
     checks.whole("visits", visits, 1, MAX_TRIALS)
     MetaAgent(alpha=alpha, prior=prior, rate=rate)  # refuses bad settings before any work
-    groups: list[tuple[list[str], Any]] = [(FIXED, {}), (RULES, {"prior": prior, "rate": rate})]
+    outcomes = {(sim, "text"): results for sim, results in zip(SIMULATIONS, text, strict=False)}
+    for sim in SIMULATIONS:
+        task = Task([replace(context, trials=visits) for context in study(sim).task.contexts])
+        casts = {
+            reading: _cast(study(f"{sim}_meta", reading).agents, alpha, prior, rate)
+            for reading in READINGS
+            if (sim, reading) not in outcomes
+        }
+        ids = {agent: repr(agent) for cast in casts.values() for agent in cast.values()}
+        agents = {name: agent for agent, name in ids.items()}
+        race = simulate(task, agents, runs=runs, seed=seed, record_steps=False)
+        for reading, cast in casts.items():
+            names = {ids[agent]: name for name, agent in cast.items()}
+            tables = _only(race.runs, names), _only(race.trials, names)
+            outcomes[sim, reading] = Results(task, *tables, None)
+    return {key: outcomes[key] for key in product(SIMULATIONS, READINGS)}
 
-    @cache
-    def race(task: Task, **agents: AnyAgent) -> Results:
-        return simulate(task, agents, runs=runs, seed=seed, record_steps=False)
 
-    def together(simulation: str, reading: str) -> Results:
-        found = study(f"{simulation}_meta", reading)
-        task = Task([replace(context, trials=visits) for context in found.task.contexts])
-        parts = [
-            race(task, **{name: replace(found.agents[name], alpha=alpha, **own) for name in names})
-            for names, own in groups
-        ]
-        by_run = pd.concat([part.runs for part in parts], ignore_index=True)
-        by_trial = pd.concat([part.trials for part in parts], ignore_index=True)
-        return Results(task, by_run, by_trial, None)
+def _cast(
+    agents: dict[str, AnyAgent], alpha: float, prior: float, rate: float
+) -> dict[str, AnyAgent]:
+    own: dict[str, Any] = {"alpha": alpha, "prior": prior, "rate": rate}
+    fixed = {name: replace(agents[name], alpha=alpha) for name in FIXED}
+    return fixed | {name: replace(agents[name], **own) for name in RULES}
 
-    done = {(sim, "text"): results for sim, results in zip(SIMULATIONS, text, strict=False)}
-    return {key: done.get(key) or together(*key) for key in product(SIMULATIONS, READINGS)}
+
+def _only(table: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
+    """The rows of some agents, under new names."""
+    parts = [table[table["agent"] == old].assign(agent=new) for old, new in names.items()]
+    return pd.concat(parts, ignore_index=True)
 
 
 def priors(outcomes: Outcomes, *, runs: int, seed: int, alpha: float) -> pd.DataFrame:

@@ -53,21 +53,21 @@ def information(
 def points(results: Results) -> pd.DataFrame:
     """The Bayesian meta-agent at the end of each first visit: ``p_joint``, and Eq 22 both ways."""
     first = results.trials.query("agent == 'meta' and visit == 1")
-    contexts = {context.name: context for context in results.task.contexts}
-
-    @cache
-    def both(earlier: frozenset[str], current: str) -> list[float]:
-        seen = [contexts[name] for name in [*earlier, current]]
-        goals, mappings = [c.goal for c in seen], [c.mapping for c in seen]
-        return [information(goals, mappings, measure=h) for h in (entropy, authors_entropy)]
+    pairs = {context.name: (context.goal, context.mapping) for context in results.task.contexts}
 
     bits = [
-        both(frozenset(order[:i]), current)
-        for order in first.groupby("run")["context"].agg(list)
+        _both_ways(*sorted(order[:i]), current)
+        for order in first["context"].map(pairs.get).groupby(first["run"]).agg(list)
         for i, current in enumerate(order)
     ]
     table = pd.DataFrame(bits, first.index, ["printed", "authors"]).round(12)
     return first[["run", "p_joint"]].join(table)
+
+
+@cache
+def _both_ways(*seen: tuple[Hashable, str]) -> list[float]:
+    goals, mappings = zip(*seen, strict=True)
+    return [information(goals, mappings, measure=h) for h in (entropy, authors_entropy)]
 
 
 def regression(bits: ArrayLike, p_joint: ArrayLike) -> Regression:

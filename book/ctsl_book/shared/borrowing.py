@@ -66,7 +66,7 @@ def agreement(results: Results, sketch: Callable[..., Collection[Any]]) -> pd.Da
     ``sketch(met, presses, empty, joint=...)`` gives its best guesses. None, or no guess at all,
     stands for borrowing nothing. There is a row for each agent, and a column for each sketch.
     """
-    rows = {}
+    rows, sketch = {}, cache(sketch)
     for agent in CLUSTERING:
         moments = Counter(_moments(results, agent))
         rows[f"The {agent} agent of ctsl"] = {
@@ -86,7 +86,8 @@ def _moments(results: Results, agent: str) -> Iterator[tuple[Any, ...]]:
     contexts, trial = results.task.contexts, ["agent", "run", "trial"]
     first = results.trials.loc[(results.trials["visit"] == 1) & (results.trials["agent"] == agent)]
     visits: dict[int, dict[int, list[Any]]] = {}
-    for step in results.steps.merge(first[trial]).itertuples():
+    wanted = [*trial, "context", "reward_cluster", "key", "move", "next_x", "next_y"]
+    for step in results.steps[wanted].merge(first[trial]).itertuples():
         visits.setdefault(step.run, {}).setdefault(step.context, []).append(step)  # type: ignore[arg-type]
     goals = {context.goal for context in contexts}
     for run in visits.values():
