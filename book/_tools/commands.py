@@ -13,7 +13,8 @@ from .staging import Site
 def build(book: Book, *, profile: str = "full", solutions: str = "yes") -> None:
     quick, shown = _is_quick(profile), _is_yes("SOLUTIONS", solutions)
     jobs = {name: Job.plan(book, name, quick=quick) for name in book.chapters}
-    execute.run([job for job in jobs.values() if job.name != verdicts.PAGE])
+    others = [job for job in jobs.values() if job.name != verdicts.PAGE]
+    execute.run(others, then=lambda: _verdict_page(book, jobs))
     records = _run_verdicts(book, jobs)
     site = website.build(Site(book, [*jobs.values()], verdicts.downloads(records), quick, shown))
     if not quick and (changes := verdicts.differences(book, records)):
@@ -73,6 +74,14 @@ def _is_yes(name: str, value: str) -> bool:
     if value not in ("yes", "no"):
         raise BuildError(f"{name} must be yes or no; not {value!r}")
     return value == "yes"
+
+
+def _verdict_page(book: Book, jobs: dict[str, Job]) -> Job | None:
+    """The verdict chapter, if all the chapters that make claims have been executed."""
+    claimants = [jobs[name] for name in verdicts.sources(book)]
+    if not all(job.done for job in claimants):
+        return None
+    return verdicts.with_records(jobs[verdicts.PAGE], verdicts.gather(claimants))
 
 
 def _run_verdicts(book: Book, jobs: dict[str, Job]) -> list[verdicts.Record]:

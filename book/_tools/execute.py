@@ -7,10 +7,12 @@ has run and passed its audit.
 
 import copy
 import importlib
+import itertools
 import json
 import os
+import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,9 +68,10 @@ class Job:
         return self.values not in ({}, parameters.overrides(self.source, quick=True))
 
     @property
-    def seconds(self) -> float:
-        """Roughly how long the chapter takes at full size, if it says so."""
-        return self.source.metadata.get("ctsl", {}).get("seconds", 0)
+    def rank(self) -> tuple[bool, float]:
+        """First the chapters whose simulations others use, then the longest: none ends alone."""
+        about = self.source.metadata.get("ctsl", {})
+        return not about.get("first"), -about.get("seconds", 0)
 
     @property
     def done(self) -> bool:
@@ -91,22 +94,39 @@ class Job:
         return notebook
 
 
-def run(jobs: Sequence[Job]) -> None:
-    """Execute the jobs that have no result yet. One's failure does not stop the others."""
-    # The longest start first, so that no core sits idle while one of them finishes alone.
-    stale = sorted((job for job in jobs if not job.done), key=lambda job: -job.seconds)
+def run(jobs: Sequence[Job], then: Callable[[], Job | None] = lambda: None) -> None:
+    """Execute the jobs that have no result yet. One's failure does not stop the others.
+
+    A kernel that runs out of work asks ``then`` for one more, which may need the others' results.
+    """
+    stale = sorted((job for job in jobs if not job.done), key=lambda job: job.rank)
     if not stale:
         return
     print(f"Executing {', '.join(job.name for job in stale)}", flush=True)
-    stale[0].book.build.mkdir(exist_ok=True)
-    os.environ.update(stale[0].book.environment())
+    book, waiting, taken = stale[0].book, iter(stale), itertools.count()
+    book.build.mkdir(exist_ok=True)
+    os.environ.update(book.environment(), CTSL_CACHE=str(_simulations(book)))
     importlib.import_module("matplotlib.font_manager")  # or a kernel announces the font cache
-    pool, waiting = ThreadPoolExecutor(WORKERS), iter(stale)
-    workers = [pool.submit(_work, waiting) for _ in range(WORKERS)]
+
+    def turns() -> Iterator[Job]:
+        yield from waiting
+        if (last := then()) and not last.done and not next(taken):
+            yield last
+
+    pool = ThreadPoolExecutor(WORKERS)
+    workers = [pool.submit(_work, turns()) for _ in range(WORKERS)]
     failures = sorted(failure for worker in workers for failure in worker.result())
     pool.shutdown()  # not by `with`, which after Ctrl-C would wait for the running chapters
     if failures:
         raise BuildError("\n\n".join(failures))
+
+
+def _simulations(book: Book) -> Path:
+    """The folder in which chapters share their simulations. Those of older code are deleted."""
+    folder = book.build / "simulated" / book.library
+    if not folder.exists():
+        shutil.rmtree(folder.parent, ignore_errors=True)
+    return folder
 
 
 def _work(waiting: Iterator[Job]) -> list[str]:

@@ -17,7 +17,10 @@ from nbformat.v4 import new_code_cell
 
 from .project import BuildError
 
+# Imports and figures make so many objects that collecting garbage takes a tenth of their time.
+FEWER_COLLECTIONS = "__import__('gc').set_threshold(100_000)"
 OPTIONS = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
+OPTIONS += [f"--IPKernelApp.exec_lines={FEWER_COLLECTIONS}"]
 # Run after a chapter's last cell. Reading its imports would miss those made by name, as checks are.
 FORGET = """\
 %reset -f

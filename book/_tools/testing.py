@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nbformat
 
-from . import editions, verdicts
+from . import editions, kernel, verdicts
 from .execute import WORKERS, Job
 from .project import Book, BuildError, write
 
@@ -18,8 +18,11 @@ PARALLEL = (f"--numprocesses={WORKERS}", "--dist=loadfile")
 
 
 def test(book: Book) -> None:
-    _python(book, "pytest", "-q", "-ra", *PARALLEL)
-    run_notebooks(book)
+    """Notebooks, old and new, often ask for the same simulation. It is made once in each call."""
+    with tempfile.TemporaryDirectory() as shared:
+        os.environ["CTSL_CACHE"] = shared
+        _python(book, "pytest", "-q", "-ra", *PARALLEL)
+        run_notebooks(book)
 
 
 def run_notebooks(book: Book) -> None:
@@ -30,13 +33,14 @@ def run_notebooks(book: Book) -> None:
     """
     jobs = [Job.plan(book, name, quick=True) for name in book.chapters if name != verdicts.PAGE]
     with tempfile.TemporaryDirectory() as folder:
-        for rank, job in enumerate(sorted(jobs, key=lambda job: -job.seconds)):
+        for rank, job in enumerate(sorted(jobs, key=lambda job: job.rank[1])):
             notebook = nbformat.read(book.root / book.chapters[job.name], as_version=4)
             if any(cell.get("outputs") for cell in notebook.cells):
                 for cell in notebook.cells:
                     cell.metadata.setdefault("tags", []).append("nbval-check-output")
             else:
                 notebook = editions.plain(job, "test", None)
+            notebook.cells.insert(0, nbformat.v4.new_code_cell(kernel.FEWER_COLLECTIONS))
             write(Path(folder, f"{rank:02}-{job.name}.ipynb"), notebook)
         sanitize = f"--nbval-sanitize-with={Path(__file__).with_name('nbval.cfg')}"
         options = ("--nbval-current-env", sanitize, "--no-loadscope-reorder", f"--rootdir={folder}")
@@ -50,6 +54,7 @@ def lint(book: Book) -> None:
 
 
 def bench(book: Book) -> None:
+    os.environ.pop("CTSL_CACHE", None)
     _python(book, "tests.bench")
 
 

@@ -1,16 +1,29 @@
 """Stage the pages in _build/src, and let Jupyter Book turn them into _build/html."""
 
+import contextlib
 import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from . import links, search, staging
 from .project import BuildError, contents, digest, write
 
+# This starts while the pages are staged, and loads what it will need until it is told to go on.
 # Sphinx keeps nearly all that it makes, so collecting garbage would only cost time.
-JUPYTER_BOOK = "import gc; gc.disable(); from jupyter_book.cli.main import main; main()"
+JUPYTER_BOOK = """
+import contextlib, gc
+gc.disable()
+from jupyter_book.cli.main import main
+import myst_nb.sphinx_ext, sphinx.builders.html, sphinx_book_theme
+with contextlib.suppress(Exception):  # for the API reference, which reports any failure
+    import ctsl.plots
+input()
+main()
+"""
 
 
 def build(site: staging.Site) -> Path:
@@ -20,15 +33,20 @@ def build(site: staging.Site) -> Path:
     """
     book = site.book
     source, served, workshop = book.build / "src", book.build / "html", book.build / "unfinished"
-    shutil.rmtree(source, ignore_errors=True)
-    staging.stage(site, source)
-    made_from, stamp = digest(_state(source), book.library), book.build / "html.stamp"
-    if stamp.exists() and stamp.read_text("utf-8") == made_from + _state(served):
-        return served
-    print("Building the site", flush=True)
-    start = time.perf_counter()
-    shutil.rmtree(workshop, ignore_errors=True)
-    made = _jupyter_book(book.root, source, workshop)
+    with _jupyter_book(book.root, source, workshop) as builder:
+        shutil.rmtree(source, ignore_errors=True)
+        staging.stage(site, source)
+        made_from, stamp = digest(_state(source), book.library), book.build / "html.stamp"
+        if stamp.exists() and stamp.read_text("utf-8") == made_from + _state(served):
+            return served
+        print("Building the site", flush=True)
+        start = time.perf_counter()
+        shutil.rmtree(workshop, ignore_errors=True)
+        said = builder.communicate("\n")[1]
+    if builder.returncode:
+        report = said.split('Traceback (most recent call last):\n  File "<string>"')[0]
+        raise BuildError(f"Jupyter Book failed (warnings count as errors):\n{report or said}")
+    made = workshop / "_build/html"
     search.write(made)
     if site.complete and (dead := "\n  ".join(links.dead(made))):
         raise BuildError(f"These links lead nowhere:\n  {dead}")
@@ -41,16 +59,17 @@ def build(site: staging.Site) -> Path:
     return served
 
 
-def _jupyter_book(root: Path, source: Path, output: Path) -> Path:
+@contextlib.contextmanager
+def _jupyter_book(root: Path, source: Path, output: Path) -> Iterator[subprocess.Popen[str]]:
     command = [sys.executable, "-c", JUPYTER_BOOK, "build", str(source)]
-    options = ["--path-output", str(output), "-W", "--keep-going", "--all", "-q"]
-    done = subprocess.run([*command, *options], cwd=root, capture_output=True, text=True)
-    if done.returncode:
-        report = done.stderr.split('Traceback (most recent call last):\n  File "<string>"')[0]
-        raise BuildError(
-            f"Jupyter Book failed (warnings count as errors):\n{report or done.stderr}"
-        )
-    return output / "_build/html"
+    command += ["--path-output", str(output), "-W", "--keep-going", "--all", "-q"]
+    with subprocess.Popen(
+        command, cwd=root, stdin=PIPE, stdout=DEVNULL, stderr=PIPE, text=True
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def _state(folder: Path) -> str:

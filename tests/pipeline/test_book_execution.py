@@ -81,13 +81,30 @@ def test_a_failed_chapter_leaves_no_result_and_no_open_loop_and_spares_the_other
     assert not (toy.book.build / "html").exists()
 
 
-def test_the_longest_chapters_start_first(toy, monkeypatch):
-    started, jobs = [], [Job.plan(toy.book, name) for name in toy.book.chapters]
-    jobs[-1].source.metadata.ctsl.seconds = 60
+def test_chapters_marked_first_start_first_and_then_the_longest(toy, monkeypatch):
+    toy.chapter("shared")
+    started, jobs = [], {name: Job.plan(toy.book, name) for name in toy.book.chapters}
+    jobs["verdicts"].source.metadata.ctsl.seconds = 60
+    jobs["shared"].source.metadata.ctsl.first = True
     monkeypatch.setattr(execute, "WORKERS", 1)
     monkeypatch.setattr(execute, "_attempt", lambda job, _: started.append(job.name))
-    execute.run(jobs)
-    assert started == ["verdicts", "sim"]
+    execute.run([*jobs.values()])
+    assert started == ["shared", "verdicts", "sim"]
+
+
+def test_the_simulations_of_older_code_are_deleted(toy, monkeypatch):
+    monkeypatch.setattr(execute, "_attempt", lambda job, _: None)
+
+    def folder():
+        execute.run([Job.plan(toy.book, "sim")])
+        return Path(os.environ["CTSL_CACHE"])
+
+    (first := folder()).mkdir(parents=True)
+    assert folder() == first
+    assert first.exists()
+    toy.write("ctsl/__init__.py", "EFFECT = 2")
+    assert folder() != first
+    assert not first.exists()
 
 
 @pytest.mark.parametrize(
@@ -177,4 +194,4 @@ def test_nbval_fails_on_a_changed_output_or_a_false_takeaway_and_runs_no_evidenc
     with pytest.raises(BuildError, match="pytest failed"):
         testing.run_notebooks(toy.book)
     said = capfd.readouterr().out
-    assert all(words in said for words in ("Cell outputs differ", "too few", "2 failed, 1 passed"))
+    assert all(words in said for words in ("Cell outputs differ", "too few", "2 failed, 3 passed"))
