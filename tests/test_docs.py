@@ -34,7 +34,7 @@ def test_the_readme_counts_the_usual_verdicts():
 
 
 @pytest.mark.parametrize(("name", "column"), [("sim1", 3), ("sim2", 5)])
-def test_the_readmes_means_are_todays(name, column):
+def test_the_readmes_means_are_todays(name, column, shared):
     study = ctsl.paper.study(name)
     results = ctsl.simulate(study.task, study.agents, runs=150, seed=0, record_steps=False)
     for agent, mean in results.summary()["mean steps"].items():

@@ -1,11 +1,12 @@
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from ctsl import Results, paper, simulate
+from ctsl import Results, paper, simulate, sweep
 from ctsl.analysis import stats
 from ctsl_book.rooms import diabolical
 
@@ -13,11 +14,20 @@ TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv")
 GROWTH = TARGETS[TARGETS["study"].str.contains("rooms of")].groupby(["study", "agent"])
 
 
+@pytest.fixture(scope="module")
+def grown():
+    """Each agent's points in one call, where they share a batch."""
+    tasks, agents = defaultdict(dict), paper.study("rooms").agents
+    for point, name in GROWTH.groups:
+        rooms, size, _ = map(int, re.findall(r"\d+", point))
+        tasks[name][point] = paper.study("rooms", rooms=rooms, size=size).task
+    runs = [sweep(tasks[name], {name: agents[name]}, runs=25, seed=0) for name in tasks]
+    return pd.concat(runs).groupby(["task", "agent"])
+
+
 @pytest.mark.parametrize(("point", "agent"), list(GROWTH.groups))
-def test_growth_points_agree_with_the_authors_program(point, agent):
-    rooms, size, _ = map(int, re.findall(r"\d+", point))
-    study = paper.study("rooms", rooms=rooms, size=size)
-    runs = simulate(study.task, study.agents[agent], runs=25, seed=0, record_steps=False).runs
+def test_growth_points_agree_with_the_authors_program(grown, point, agent):
+    runs = grown.get_group((point, agent))
     assert runs["finished"].all()
     for row in GROWTH.get_group((point, agent)).itertuples():
         theirs = stats.Estimate(row.value, row.sd / np.sqrt(row.runs))

@@ -10,6 +10,7 @@ import pytest
 from ctsl import Agent, paper, simulate
 
 TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv").dropna(subset="sd")
+pytestmark = pytest.mark.usefixtures("shared")
 
 
 def cases(studies):

@@ -68,7 +68,7 @@ def test_the_count_model_example_still_saves_steps(monkeypatch):
 
 
 @pytest.mark.parametrize("name", sorted(NOTEBOOKS))
-def test_a_notebook_runs_and_its_solutions_pass(name, monkeypatch, tmp_path):
+def test_a_notebook_runs_and_its_solutions_pass(name, monkeypatch, tmp_path, shared):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("ctsl.notebook.show", lambda figure, caption, alt: None)  # for speed
     check, outcomes, variables = exercises.check, [], {}

@@ -17,14 +17,17 @@ def value_iteration(actions, rewards, absorbing, gamma, tolerance):
         change = 0
         for cell in actions:
             options = [{cell: 1}] if cell in absorbing else actions[cell]
-            new = max(0, *(q_value(option, rewards, values, gamma) for option in options))
+            new = max(0, *[q_value(option, rewards, values, gamma) for option in options])
             change, values[cell] = max(change, abs(new - values[cell])), new
         if change < (tolerance or 1e-12):
             return values
 
 
 def q_value(action, rewards, values, gamma):
-    return sum(p * (rewards[cell] + gamma * values[cell]) for cell, p in action.items())
+    q = 0
+    for cell, p in action.items():
+        q += p * (rewards[cell] + gamma * values[cell])
+    return q
 
 
 def mean(estimates):
