@@ -91,7 +91,7 @@ def test_a_second_build_says_that_it_waits_and_then_runs(toy, monkeypatch, capsy
 
 def test_a_bare_jupyter_book_names_make_book_and_touches_nothing(toy):
     toy.write("_build/html/index.html", "built")
-    command = [sys.executable, "-c", website.JUPYTER_BOOK, "build", "."]
+    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
     done = subprocess.run(command, cwd=toy.root, capture_output=True, text=True)
     assert done.returncode and "`make book`" in done.stderr and "Traceback" not in done.stderr
     assert [file.name for file in toy.book.build.rglob("*") if file.is_file()] == ["index.html"]
@@ -99,11 +99,13 @@ def test_a_bare_jupyter_book_names_make_book_and_touches_nothing(toy):
 
 
 def test_a_site_that_something_else_has_changed_is_not_taken_for_current(toy, monkeypatch):
-    def jupyter_book(root, source, output):
-        toy.write("_build/unfinished/html/index.html", "built")
-        return output / "html"
-
-    monkeypatch.setattr(website, "_jupyter_book", jupyter_book)
+    stand_in = """
+import pathlib
+input()
+pathlib.Path(html := "_build/unfinished/_build/html").mkdir(parents=True)
+pathlib.Path(html, "index.html").write_text("built")
+"""
+    monkeypatch.setattr(website, "JUPYTER_BOOK", stand_in)
     website.build(Site(toy.book, [], {}))
     toy.write("_build/html/index.html", "overwritten")
     website.build(Site(toy.book, [], {}))
