@@ -35,7 +35,8 @@ def simulate(
 
     Run *i* of an agent depends only on the seed, *i*, the task and the agent. In run *i* all
     agents meet the same trials and roll the same dice, so comparisons can be paired. A long call
-    shows a progress bar, unless the environment variable ``CTSL_PROGRESS`` is 0.
+    shows a progress bar, unless the environment variable ``CTSL_PROGRESS`` is 0. If
+    ``CTSL_CACHE`` names a folder, calls without steps reuse the results that are kept there.
 
     Args:
         task: A :class:`Task`.
