@@ -17,7 +17,7 @@ from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.grid import NONE, Grid
 
 #: Takes U at some cells' successors (outcomes, cells, runs), the slice of those cells, and an
-#: array (cells, runs) to write its answer in.
+#: array (cells, runs) to write its answer in. It may overwrite the first.
 Update: TypeAlias = Callable[[Floats, slice, Floats], object]
 
 ZERO = np.zeros(())
@@ -65,8 +65,10 @@ class Problem:
 
 
 def best_move(ahead: Floats, cells: slice, value: Floats) -> None:
-    """The largest of the four moves' values (Eq 3)."""
-    np.maximum.reduce(ahead[:NONE], out=value)
+    """The largest of the four moves' values (Eq 3), in two semi-finals and a final."""
+    finalists = ahead[:2]
+    np.maximum(finalists, ahead[2:NONE], out=finalists)
+    np.maximum(finalists[0], finalists[1], out=value)
 
 
 def best_key(transitions: Floats, order: Ints) -> Update:
