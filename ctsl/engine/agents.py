@@ -2,16 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
-from typing import Any, ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from ctsl.engine import checks
-from ctsl.engine.models import MOVEMENT_MODELS
+from ctsl.engine.models import MOVEMENT, MOVEMENT_MODELS, REWARDS
 
 PerRun: TypeAlias = float | Sequence[float]
 
 MAX_PARTITIONS = 1_000_000
+
+
+class Belief(NamedTuple):
+    """One of an agent's posteriors over partitions."""
+
+    name: str
+    about: tuple[int, ...]  #: the count models whose likelihoods it weighs
+    merges: bool = True  #: whether contexts may share a cluster
+
+
+#: The paper's three agents. They differ in nothing else.
+BELIEFS = {
+    "flat": [Belief("flat", about=(REWARDS, MOVEMENT), merges=False)],
+    "independent": [Belief("reward", about=(REWARDS,)), Belief("mapping", about=(MOVEMENT,))],
+    "joint": [Belief("joint", about=(REWARDS, MOVEMENT))],
+}
 
 
 def per_run(name: str, value: Any, low: float, high: float, ends: str = "[]") -> PerRun:
@@ -135,7 +151,7 @@ class Agent(Settings):
     clustering: Literal["flat", "independent", "joint"]
 
     def __post_init__(self) -> None:
-        checks.choice("clustering", self.clustering, ("flat", "independent", "joint"))
+        checks.choice("clustering", self.clustering, BELIEFS)
         super().__post_init__()
 
 

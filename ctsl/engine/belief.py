@@ -3,131 +3,152 @@
 A step changes only the cluster that holds the current context, and many partitions agree on that
 cluster. So on entering a context we group the partitions by it, and until the context changes we
 work with those few *candidates* alone.
+
+Say that the context is c, and that the five partitions of a, b and c have these scores::
+
+    partition           score        candidate    leader    best score    mass
+    0  {a b c}          -4           {c}          1         -2            1 + exp(-1)
+    1  {a b} {c}        -2           {a c}        2         -2            1
+    2  {a c} {b}        -2           {b c}        3         -5            1
+    3  {a} {b c}        -5           {a b c}      0         -4            1
+    4  {a} {b} {c}      -3
+
+The candidate {c} stands for partitions 1 and 4. Whatever happens in c moves both scores alike,
+so partition 1 stays their leader, and together they keep 1 + exp(-1) times its posterior. Just now
+{c} and {a c} tie. The best is {c}, because its leader comes earlier.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from ctsl.engine.agents import Settings
-from ctsl.engine.arrays import Bools, Floats, Ints, spread, true
-from ctsl.engine.clusters import Clusters
-from ctsl.engine.lists import Listing, Lists
+from ctsl.engine.arrays import Bools, Floats, Ints, true
+from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
+from ctsl.engine.lists import Groups, Lists, grouped
 from ctsl.engine.models import CountModel
-from ctsl.engine.partitions import TIE, Partitions
+from ctsl.engine.partitions import TIE, BeliefIds, Partitions
+
+LAST = np.iinfo(int).max
+
+
+class Candidate(NamedTuple):
+    cluster: ClusterIds
+    leader: Ints  #: the place of the best partition that has this cluster
+    rest: Floats  #: that partition's score without this cluster's log likelihood
+    mass: Floats  #: the posterior of all the partitions that have it, over the leader's
+
+
+def shortfall(score: Floats, groups: Groups) -> Floats:
+    """How far each score is below the best of its group."""
+    return np.asarray(groups.each(groups.largest(score)) - score)
+
+
+def first_of_the_best(behind: Floats, place: Ints, groups: Groups) -> Ints:
+    """In each group, the earliest ``place`` among those that tie for the best score."""
+    return groups.smallest(np.where(behind <= TIE, place, LAST))
 
 
 class Posteriors:
-    """All the beliefs of a batch. Each has its ``alpha``, and may or may not ``merge`` contexts.
-
-    The methods take the numbers of the beliefs that are meant, as ``which``.
-    """
+    """All the beliefs of a batch. Each has its ``alpha``, and either ``merges`` contexts or not."""
 
     def __init__(
-        self, models: Sequence[CountModel], agent: Settings, alpha: Floats, merge: Bools
+        self, models: Sequence[CountModel], agent: Settings, alpha: Floats, merges: Bools
     ) -> None:
-        self.agent, self.merge = agent, merge
-        self.clusters = Clusters(models, len(alpha), agent.likelihood == "marginal")
-        self.partitions = Partitions(self.clusters, alpha, merge, agent.max_partitions)
-        # A context's column in the partitions is its place in the order of arrival.
-        self.arrival = np.full((len(alpha), self.partitions.contexts), -1)
-        self.column = np.zeros(len(alpha), dtype=int)  # the current context's
-        # A candidate has the log likelihood gained since the context was entered. Of the
-        # partitions with it, we note the top score, how early the first to reach that score
-        # comes, and their total weight relative to it.
-        self.candidates = Lists(len(alpha), cluster=0, gain=0.0, top=0.0, early=1, mass=1.0)
+        self.agent, count = agent, len(alpha)
+        self.clusters = Clusters(models, count, agent.likelihood == "marginal")
+        self.partitions = Partitions(self.clusters, alpha, merges, agent.max_partitions)
+        self.candidates = Lists(
+            Candidate(np.arange(count), np.arange(count), np.zeros(count), np.ones(count))
+        )
+        self.met = np.zeros_like(self.clusters.items.members)
+        self.current: ContextIds = np.full(count, -1)
 
-    def enter(self, which: Ints, context: Ints) -> None:
+    def enter(self, beliefs: BeliefIds, context: ContextIds) -> None:
         """Begin a trial in ``context``."""
-        column = self.arrival[which, context]
         if not self.agent.prune_every_trial:
-            changed = true(column != self.column[which])
-            which, context, column = which[changed], context[changed], column[changed]
-        if not which.size:
+            changed = true(context != self.current[beliefs])
+            beliefs, context = beliefs[changed], context[changed]
+        if not beliefs.size:
             return
-        found = self.partitions.find(which)
-        self.partitions["score"][found.at] = self._scores(which, found)
-        new = true(column < 0)
-        pruning = which if self.agent.prune_every_trial else which[new]
+        new = true(~self.met[beliefs, context])
+        pruning = beliefs if self.agent.prune_every_trial else beliefs[new]
         if pruning.size and self.agent.prune_ratio is not None:
             self.partitions.prune(pruning, self.agent.prune_ratio)
         if new.size:
-            growing, newcomer = which[new], context[new]
-            column[new] = self.arrival[growing, newcomer] = self.arrival[growing].max(axis=1) + 1
-            self.partitions.grow(growing, newcomer, column[new])
-        self.column[which] = column
-        self._group(which, column)
+            self.partitions.grow(beliefs[new], context[new])
+        self.current[beliefs], self.met[beliefs, context] = context, True
+        self._find_candidates(beliefs, context)
+        if self.clusters.has_doubled:
+            self._drop_unused_clusters()
 
-    def observe(self, which: Ints, model: int, row: Ints, outcome: Ints) -> None:
+    def observe(self, beliefs: BeliefIds, model: int, row: Ints, outcome: Ints) -> None:
         """Count an entry of one model, in every cluster that might hold the current context.
 
         If a belief is given two models' entries, their log likelihoods add. That is Eq 8.
         """
         if len(counted := true(outcome >= 0)) < len(outcome):
-            which, row, outcome = which[counted], row[counted], outcome[counted]
-        if which.size:
-            found = self.candidates.find(which)
-            place = found.each(self.clusters.start[which]) + self.candidates["cluster"][found.at]
-            gain = self.clusters.observe(model, place, found.each(row), found.each(outcome))
-            self.candidates["gain"][found.at] += gain
+            beliefs, row, outcome = beliefs[counted], row[counted], outcome[counted]
+        if beliefs.size:
+            stored, groups = self.candidates.find(beliefs)
+            clusters = self.candidates.items.cluster.take(stored)
+            self.clusters.observe(model, clusters, groups.each(row), groups.each(outcome))
 
-    def best(self, which: Ints) -> Ints:
+    def best(self, beliefs: BeliefIds) -> ClusterIds:
         """The current context's cluster in the most probable partition: of equals, the first."""
-        found = self.candidates.find(which)
-        early = self.candidates["early"].take(found.at) * (self._behind(found) >= -TIE)
-        return self.candidates["cluster"].take(found.at[early == found.largest(early)])
+        candidates, groups, behind = self._standings(beliefs)
+        winner = first_of_the_best(behind, candidates.leader, groups)
+        return candidates.cluster[candidates.leader == groups.each(winner)]
 
-    def posterior(self, which: Ints) -> tuple[Listing, Ints, Floats]:
+    def posterior(self, beliefs: BeliefIds) -> tuple[ClusterIds, Floats, Groups]:
         """The clusters that the current context might be in, and their probabilities (Eq 4)."""
-        assert self.agent.inference != "best"  # such an agent is spared the masses
-        found = self.candidates.find(which)
-        weight = np.exp(self._behind(found)) * self.candidates["mass"].take(found.at)
-        weight /= found.each(np.add.reduceat(weight, found.starts))
-        return found, self.candidates["cluster"].take(found.at), weight
+        candidates, groups, behind = self._standings(beliefs)
+        weight = np.exp(-behind) * candidates.mass
+        return candidates.cluster, weight / groups.each(groups.total(weight)), groups
 
-    def rivals(self, which: Ints, margin: float) -> Ints:
+    def rivals(self, beliefs: BeliefIds, margin: float) -> Ints:
         """How many candidates are in a partition whose score is within ``margin`` of the best."""
-        found = self.candidates.find(which)
-        return np.bincount(found.owner[self._behind(found) >= -margin])
+        _, groups, behind = self._standings(beliefs)
+        return groups.total(behind <= margin)
 
-    def listing(self, belief: int) -> tuple[Ints, Floats]:
-        """One belief's partitions, as a cluster per context (0 if not met), and their posterior."""
-        found = self.partitions.find(which := np.array([belief]))
-        # A context not met yet has column -1, the last, which is then still empty.
-        rows = self.partitions["row"][found.at][:, self.arrival[belief]]
-        return rows, softmax(self._scores(which, found))
+    def listing(self, belief: int) -> tuple[ClusterIds, Floats]:
+        """A belief's partitions, as a cluster per context (0 if not met), and their posterior."""
+        partitions, _ = self.partitions.read(np.array([belief]))
+        holds = self.clusters.items.members[partitions.clusters]
+        by_context = np.einsum("pk,pkc->pc", partitions.clusters, holds)
+        return by_context, softmax(self.partitions.score(partitions))
 
-    def _behind(self, found: Listing) -> Floats:
-        """The score of each candidate's best partition, less that of the best of all."""
-        score = self.candidates["top"].take(found.at) + self.candidates["gain"].take(found.at)
-        return np.asarray(score - found.largest(score))
+    def _standings(self, beliefs: BeliefIds) -> tuple[Candidate, Groups, Floats]:
+        """The candidates, and how far each one's leader is behind its belief's best partition."""
+        candidates, groups = self.candidates.read(beliefs)
+        score = candidates.rest + self.clusters.items.log_likelihood.take(candidates.cluster)
+        return candidates, groups, shortfall(score, groups)
 
-    def _scores(self, which: Ints, found: Listing) -> Floats:
-        """The partitions' scores, with what their candidates have gained."""
-        candidate = self.partitions["candidate"].take(found.at)
-        candidate += found.each(self.candidates.start[which])
-        gain = self.candidates["gain"].take(candidate)
-        return np.asarray(self.partitions["score"].take(found.at) + gain)
-
-    def _group(self, which: Ints, column: Ints) -> None:
-        """Find the candidates, and summarise the partitions that have each."""
-        found, clusters = self.partitions.find(which), self.clusters.find(which)
-        cell = found.at * self.partitions.contexts + found.each(column)
-        group = self.partitions["row"].take(cell) + found.each(clusters.starts)
-        score = self.partitions["score"][found.at]
-        top, early = np.full(len(clusters.at), -np.inf), np.zeros(len(clusters.at), dtype=int)
-        np.maximum.at(top, group, score)
-        behind = score - top.take(group)
-        leaders = true(behind >= -TIE)
-        np.maximum.at(early, group[leaders], len(score) - leaders)
-        used = true(early > 0)
-        whose, summary = clusters.owner[used], {"top": top[used], "early": early[used]}
-        if self.agent.inference != "best":
-            summary["mass"] = np.bincount(group, np.exp(behind))[used]
-        self.candidates.replace(
-            which, whose, cluster=used - clusters.starts[whose], gain=0.0, **summary
+    def _find_candidates(self, beliefs: BeliefIds, context: ContextIds) -> None:
+        """Make the right-hand table at the top of this file from the left-hand one."""
+        partitions, groups = self.partitions.read(beliefs)
+        cluster = self.partitions.holding(partitions, groups.each(context))
+        # Sort the partitions so that those with the same candidate form a group.
+        place = np.lexsort((cluster, groups.owner))
+        cluster, score = cluster[place], self.partitions.score(partitions)[place]
+        starts = true(np.append(True, cluster[1:] != cluster[:-1]))
+        alike = grouped(np.append(starts[1:], len(place)) - starts)
+        behind, cluster = shortfall(score, alike), cluster[starts]
+        candidates = Candidate(
+            cluster=cluster,
+            leader=first_of_the_best(behind, place, alike),
+            rest=alike.largest(score) - self.clusters.items.log_likelihood[cluster],
+            mass=alike.total(np.exp(-behind)),
         )
-        number = np.empty_like(early)
-        number[used] = spread(self.candidates.length[which])[1]
-        self.partitions["candidate"][found.at] = number.take(group)
+        self.candidates.write(beliefs, candidates, groups.owner[starts])
+
+    def _drop_unused_clusters(self) -> None:
+        held, _ = self.partitions.read(np.arange(len(self.current)))
+        renumbered = self.clusters.keep_only(held.clusters)
+        for lists, ids in (
+            (self.partitions, self.partitions.items.clusters),
+            (self.candidates, self.candidates.items.cluster),
+        ):
+            ids[: lists.count] = renumbered[ids[: lists.count]]

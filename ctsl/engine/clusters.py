@@ -1,75 +1,68 @@
-"""The clusters that a belief's partitions are made of, and their counts.
+"""Clusters of contexts, and what has been seen in each.
 
 Partitions share clusters: the 4,140 partitions of eight contexts use only 255. So the counts are
-kept once per cluster. Cluster 0 is always the empty one, which a new context joins to be alone.
+kept once per cluster, in one table for the whole batch, and partitions refer to its rows. Beliefs
+share nothing. Belief *i* starts with row *i*, an empty cluster that a context joins to be alone.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ctsl.engine.arrays import Floats, Ints, spread, true
-from ctsl.engine.lists import Listing, Lists
+from ctsl.engine.arrays import Bools, Floats, Ints, true
+from ctsl.engine.lists import Store, take
 from ctsl.engine.models import CountModel
 
+ClusterIds: TypeAlias = Ints  #: rows of the table of clusters
+ContextIds: TypeAlias = Ints  #: positions in the task's list of contexts
 
-class Clusters(Lists):
-    """Each belief's clusters.
 
-    A cluster has its "members" among the task's contexts, their "number", and the column of its
-    "founder" in a partition. For each model it has a table of counts, and the terms that the
-    table's rows add to its log likelihood.
-    """
+class Cluster(NamedTuple):
+    members: Bools  #: whether it holds each of the task's contexts
+    size: Ints  #: how many it holds
+    log_likelihood: Floats  #: of all that has been counted in it (Eqs 6-8)
+    reward_counts: Ints
+    movement_counts: Ints
+
+
+class Clusters(Store[Cluster]):
+    """The clusters of so many ``beliefs``, with counts for a reward model and a movement model."""
 
     def __init__(self, models: Sequence[CountModel], beliefs: int, marginal: bool) -> None:
         self.scores = [model.marginal if marginal else model.plug_in for model in models]
-        empty: dict[str, Any] = {"members": np.zeros(len(models[0].task.contexts), dtype=bool)}
-        for i, model in enumerate(models):
-            empty[f"counts {i}"] = np.zeros(model.shape, dtype=np.int32)
-            empty[f"terms {i}"] = self.scores[i](np.zeros(model.shape, dtype=int))
-        super().__init__(beliefs, number=0, founder=0, **empty)
+        self.empty: ClusterIds = np.arange(beliefs)
+        members = np.zeros((beliefs, len(models[0].task.contexts)), dtype=bool)
+        counts = [np.zeros((beliefs, *model.shape), dtype=np.int32) for model in models]
+        super().__init__(Cluster(members, members.sum(axis=1), np.zeros(beliefs), *counts))
 
-    def read(self, field: str, which: Ints, cluster: Ints) -> Any:
-        """A field of one cluster of each belief."""
-        return self[field].take(self.start.take(which) + cluster, axis=0)
+    def counts(self, model: int) -> Ints:
+        """Every cluster's table for a model, shape (clusters, rows, outcomes)."""
+        return (self.items.reward_counts, self.items.movement_counts)[model]
 
-    def observe(self, model: int, at: Ints, row: Ints, outcome: Ints) -> Floats:
-        """Add 1 to an entry of each cluster's table, and return the gains in log likelihood."""
-        counts, terms = self[f"counts {model}"], self[f"terms {model}"].ravel()
-        _, rows, outcomes = counts.shape
-        at = at * rows + row
-        counts.ravel()[at * outcomes + outcome] += 1
-        before, seen = terms.take(at), counts.reshape(-1, outcomes).take(at, axis=0)
-        after = terms[at] = self.scores[model](seen.astype(int, order="F"))  # quicker by column
-        return np.asarray(after - before)
+    def observe(self, model: int, clusters: ClusterIds, row: Ints, outcome: Ints) -> None:
+        """Add 1 to an entry of each cluster's table. Only that row's likelihood changes."""
+        _, rows, outcomes = self.counts(model).shape
+        all_rows, changed = self.counts(model).reshape(-1, outcomes), clusters * rows + row
+        before = all_rows.take(changed, axis=0).astype(int, order="F")  # quicker by column
+        all_rows.ravel()[changed * outcomes + outcome] += 1
+        after = all_rows.take(changed, axis=0).astype(int, order="F")
+        score = self.scores[model]
+        self.items.log_likelihood[clusters] += score(after) - score(before)
 
-    def renumber(
-        self, which: Ints, found: Listing, kept: Ints, joined: Ints, context: Ints, column: Ints
-    ) -> Ints:
-        """Keep some of the ``found`` clusters, and copy some with a new ``context`` added.
+    def joined(self, hosts: ClusterIds, newcomer: ContextIds) -> ClusterIds:
+        """Each host with a new context in it. A host that is named twice is copied once.
 
-        The survivors close ranks, and the copies follow them. A copy has its original's counts,
-        as the newcomer has no data yet. Say that c arrives, and that the only partition left has
-        a and b together. Then clusters 0 and 3 are ``kept``, and both are ``joined``::
-
-            cluster       0    1    2    3            0    1      2    3
-            members       {}   {a}  {b}  {a b}   ->   {}   {a b}  {c}  {a b c}
-            kept as       0    -    -    1
-            copied as     2    -    -    3
-
-        Returns the last two lines, shape (2, found).
+        A copy has its original's counts, as the newcomer has no data yet.
         """
-        needed = np.zeros((2, len(found.at)), dtype=bool)
-        needed[0, kept] = needed[1, joined] = True
-        copied, old = needed.nonzero()
-        order = (owner := found.owner[old]).argsort(kind="stable")
-        copied, old, owner = copied[order], old[order], owner[order]
-        copies = true(copied > 0)
-        new = self.rearrange(which, owner, old - found.starts[owner])
-        np.copyto(new["founder"], column[owner], where=new["number"] == 0)
-        new["members"][copies, context[owner[copies]]] = True
-        new["number"] += copied
-        numbers = np.zeros(needed.shape, dtype=np.int32)
-        numbers[copied, old] = spread(self.length[which])[1]
-        return numbers
+        originals, first, copy = np.unique(hosts, return_index=True, return_inverse=True)
+        copies = take(self.items, originals)
+        copies.members[np.arange(len(originals)), newcomer[first]] = True
+        return self.append(copies._replace(size=copies.size + 1)) + copy
+
+    def keep_only(self, needed: ClusterIds) -> ClusterIds:
+        """Drop all but these and the empty clusters. Return each old cluster's new number."""
+        kept = np.zeros(self.count, dtype=bool)
+        kept[needed] = kept[self.empty] = True
+        self.keep(true(kept))
+        return kept.cumsum() - 1

@@ -2,32 +2,35 @@
 
 import numpy as np
 
-from ctsl.engine.arrays import Floats, Ints, true
+from ctsl.engine.arrays import Floats, true
 from ctsl.engine.belief import Posteriors
+from ctsl.engine.clusters import ClusterIds
+from ctsl.engine.lists import Owners
+from ctsl.engine.partitions import BeliefIds
 
 NEGLIGIBLE = 1e-12  # clusters less probable than this are left out of averages
 
 
-def sample(beliefs: Posteriors, which: Ints, uniform: Floats) -> Ints:
+def sample(posteriors: Posteriors, beliefs: BeliefIds, uniform: Floats) -> ClusterIds:
     """A cluster drawn from each belief's posterior, given a uniform number for each."""
-    found, cluster, weight = beliefs.posterior(which)
+    cluster, weight, groups = posteriors.posterior(beliefs)
     sums = weight.cumsum()
-    passed = sums <= found.each(uniform + (sums - weight)[found.starts])
-    passed[found.starts - 1] = False  # whatever the rounding, no draw passes its last cluster
-    return cluster.take(found.starts + np.add.reduceat(passed, found.starts))
+    passed = sums <= groups.each(uniform + (sums - weight)[groups.starts])
+    passed[groups.starts - 1] = False  # whatever the rounding, no draw passes its last cluster
+    return cluster.take(groups.starts + groups.total(passed))
 
 
 def plausible(
-    beliefs: Posteriors, which: Ints, share: Floats | None = None
-) -> tuple[Ints, Ints, Floats]:
-    """The owner, number and probability (times its owner's ``share``) of clusters that matter."""
-    found, cluster, weight = beliefs.posterior(which)
-    weight = weight if share is None else weight * found.each(share)
+    posteriors: Posteriors, beliefs: BeliefIds, share: Floats | None = None
+) -> tuple[Owners, ClusterIds, Floats]:
+    """The clusters that matter, with their probabilities (times their owner's ``share``)."""
+    cluster, weight, groups = posteriors.posterior(beliefs)
+    weight = weight if share is None else weight * groups.each(share)
     matters = true(weight > NEGLIGIBLE)
-    return found.owner[matters], cluster[matters], weight[matters]
+    return groups.owner[matters], cluster[matters], weight[matters]
 
 
-def average(values: Floats, owner: Ints, weight: Floats) -> Floats:
+def average(values: Floats, owner: Owners, weight: Floats) -> Floats:
     """Each owner's weighted sum of ``values``."""
     firsts = owner.searchsorted(np.arange(owner[-1] + 1))
     return np.add.reduceat(values.T * weight, firsts, axis=-1).T

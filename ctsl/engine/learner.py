@@ -6,15 +6,18 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ctsl.engine.agents import Settings
-from ctsl.engine.arrays import Floats, Ints, true
+from ctsl.engine.agents import BELIEFS, Settings
+from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.belief import Posteriors
 from ctsl.engine.choice import action_probabilities, action_values, key_probabilities
+from ctsl.engine.clusters import ClusterIds, ContextIds
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.grid import Grid
 from ctsl.engine.inference import average, plausible, sample
 from ctsl.engine.models import (
+    MOVEMENT,
     MOVEMENT_MODELS,
+    REWARDS,
     CellRewards,
     CountModel,
     DoorRewards,
@@ -22,13 +25,13 @@ from ctsl.engine.models import (
     Rewards,
     Transitions,
 )
+from ctsl.engine.partitions import BeliefIds
 from ctsl.engine.planning import DoorPlanner, Planner
 from ctsl.engine.task import Task
 
 #: The agents of a batch, each with its number of runs. They differ only in per-run settings.
 Cast: TypeAlias = Sequence[tuple[Settings, int]]
 
-REWARDS, MOVEMENT = 0, 1  # the two count models
 PLANS_AT_ONCE = 256
 
 
@@ -39,8 +42,8 @@ class Decision(NamedTuple):
     q: Floats  #: for each move or, when transitions are learnt, each key
     rewards: Floats  #: the reward model's estimate
     movement: Floats  #: the movement model's estimate
-    reward_cluster: Ints  #: the cluster in use or, if several are, the best
-    movement_cluster: Ints
+    reward_cluster: ClusterIds  #: the cluster in use or, if several are, the best
+    movement_cluster: ClusterIds
 
 
 def count_models(task: Task, agent: Settings) -> tuple[Rewards, CountModel]:
@@ -56,31 +59,33 @@ def by_run(cast: Cast, setting: str) -> NDArray[Any]:
 
 
 class Learner:
-    """The flat, independent and joint agents differ only in how ``__init__`` sets up beliefs.
+    """Flat, independent and joint agents side by side. Each run has the ``BELIEFS`` of its kind.
 
-    Run *i* has belief *i*, about rewards. In a joint or flat agent that belief is about movement
-    too. An independent agent has a second one for that, and these are numbered after the first.
+    The beliefs of all the runs are numbered together. For a joint run and then an independent one,
+    ``about[REWARDS]`` is (0, 1) and ``about[MOVEMENT]`` is (0, 2).
     """
 
     def __init__(self, task: Task, cast: Cast, grids: Sequence[Grid]) -> None:
-        self.task, self.agent, clustering = task, cast[0][0], by_run(cast, "clustering")
+        self.task, self.agent, kinds = task, cast[0][0], by_run(cast, "clustering")
         self.rewards, self.movement = self.models = count_models(task, self.agent)
         self.over_keys = isinstance(self.movement, Transitions)  # or else it plans over moves
-        self.split, runs = clustering == "independent", np.arange(len(clustering))
-        second = np.where(self.split, len(runs) + self.split.cumsum() - 1, runs)
-        self.about = runs, second  #: each run's belief about each model
-        owner = np.concatenate([runs, runs[self.split]])
-        alpha, merge = by_run(cast, "alpha")[owner], clustering[owner] != "flat"
-        self.beliefs = Posteriors(self.models, self.agent, alpha, merge)
+        self.held = [(run, belief) for run, kind in enumerate(kinds) for belief in BELIEFS[kind]]
+        self.about: BeliefIds = np.empty((len(self.models), len(kinds)), dtype=int)
+        for number, (run, belief) in enumerate(self.held):
+            self.about[belief.about, run] = number
+        alpha = by_run(cast, "alpha")[[run for run, _ in self.held]]
+        merges = np.array([belief.merges for _, belief in self.held])
+        self.beliefs = Posteriors(self.models, self.agent, alpha, merges)
         planner = DoorPlanner if task.labels and not self.over_keys else Planner
         self.planner = planner(self.rewards, grids, by_run(cast, "gamma"), self.agent.tolerance)
         self.beta, self.epsilon = by_run(cast, "beta"), by_run(cast, "epsilon")
-        self.lapses, self.two_draws = self.epsilon.any(), self.split | self.agent.separate_draws
+        self.lapses = self.epsilon.any()
+        self.two_draws = (self.about[REWARDS] != self.about[MOVEMENT]) | self.agent.separate_draws
 
-    def begin(self, runs: Ints, context: Ints) -> None:
+    def begin(self, runs: Ints, context: ContextIds) -> None:
         """Start a trial in some of the runs."""
-        which, split = self._held_by(runs)
-        self.beliefs.enter(which, np.concatenate([context, context[split]]))
+        beliefs, first = np.unique(self.about[:, runs], return_index=True)
+        self.beliefs.enter(beliefs, context[first % len(runs)])
 
     def decide(self, now: Situation) -> Decision:
         """Pick the clusters to go by, plan with their estimates, and weigh the keys."""
@@ -88,7 +93,7 @@ class Learner:
         drawing = inference == "sample" and now.dice is not None  # a replay has no dice
         clusters = self._sampled(now) if drawing else self._best(runs)
         if drawing or inference == "best":
-            rewards, movement = (self.estimate(i, runs, clusters[i]) for i in (REWARDS, MOVEMENT))
+            rewards, movement = (self.estimate(i, clusters[i]) for i in (REWARDS, MOVEMENT))
         else:
             rewards, movement = (self.mean_estimate(i, runs) for i in (REWARDS, MOVEMENT))
         if inference == "sample" and not drawing:
@@ -103,49 +108,34 @@ class Learner:
 
     def forecast(self, step: Step) -> Floats:
         """The reward that the agent expected of a step that it has not yet learnt from."""
-        row, clusters = self.rewards.entry(step)[0], self.beliefs.clusters
-        counts, start = clusters[f"counts {REWARDS}"], clusters.start[step.runs]
+        row, counts = self.rewards.entry(step)[0], self.beliefs.clusters.counts(REWARDS)
+        beliefs = self.about[REWARDS].take(step.runs)
         if self.agent.inference == "best":
-            rows = counts[start + self.beliefs.best(step.runs), row]
-            return self.rewards.forecast(rows, step.door)
-        owner, cluster, weight = plausible(self.beliefs, step.runs)
-        rows = counts[start[owner] + cluster, row[owner]]
-        return average(self.rewards.forecast(rows, step.door[owner]), owner, weight)
+            return self.rewards.forecast(counts[self.beliefs.best(beliefs), row], step.door)
+        owner, cluster, weight = plausible(self.beliefs, beliefs)
+        forecasts = self.rewards.forecast(counts[cluster, row[owner]], step.door[owner])
+        return average(forecasts, owner, weight)
 
-    def counts(self, model: int, runs: Ints, cluster: Ints) -> Ints:
-        """A model's table of counts in one cluster of each run."""
-        return self.beliefs.clusters.read(f"counts {model}", self.about[model].take(runs), cluster)
-
-    def estimate(self, model: int, runs: Ints, cluster: Ints) -> Floats:
-        """What the model makes of those counts."""
-        return self.models[model].estimate(self.counts(model, runs, cluster))
+    def estimate(self, model: int, clusters: ClusterIds) -> Floats:
+        """What a model makes of each cluster's counts."""
+        counts = self.beliefs.clusters.counts(model).take(clusters, axis=0)
+        return self.models[model].estimate(counts)
 
     def mean_estimate(self, model: int, runs: Ints) -> Floats:
         """The same, averaged over the clusters that the current context might be in."""
         owner, cluster, weight = plausible(self.beliefs, self.about[model][runs])
-        return average(self.estimate(model, runs[owner], cluster), owner, weight)
+        return average(self.estimate(model, cluster), owner, weight)
 
-    def _held_by(self, runs: Ints) -> tuple[Ints, Ints]:
-        """The first beliefs of ``runs`` and then their second ones, and which runs have those."""
-        split = true(self.split.take(runs))
-        return np.concatenate([runs, self.about[MOVEMENT].take(runs.take(split))]), split
+    def _best(self, runs: Ints) -> ClusterIds:
+        """Each run's best cluster for each model, shape (2, runs)."""
+        return self.beliefs.best(self.about.take(runs, axis=1).ravel()).reshape(2, -1)
 
-    def _best(self, runs: Ints) -> tuple[Ints, Ints]:
-        which, split = self._held_by(runs)
-        best = self.beliefs.best(which)
-        movement = best[: len(runs)].copy()
-        movement[split] = best[len(runs) :]
-        return best[: len(runs)], movement
-
-    def _sampled(self, now: Situation) -> tuple[Ints, Ints]:
+    def _sampled(self, now: Situation) -> ClusterIds:
+        """The same, drawn from the posterior. One draw serves both, unless there are two_draws."""
         assert now.dice is not None
-        first, second = (now.dice[:, DICE.index(f"{x} cluster")] for x in ("reward", "movement"))
-        again = true(self.two_draws.take(now.runs))
-        which = np.concatenate([now.runs, self.about[MOVEMENT][now.runs[again]]])
-        drawn = sample(self.beliefs, which, np.concatenate([first, second[again]]))
-        movement = drawn[: len(first)].copy()
-        movement[again] = drawn[len(first) :]
-        return drawn[: len(first)], movement
+        dice = now.dice[:, [DICE.index("reward cluster"), DICE.index("movement cluster")]]
+        drawn = sample(self.beliefs, self.about[:, now.runs].ravel(), dice.T.ravel()).reshape(2, -1)
+        return np.where(self.two_draws[now.runs], drawn, drawn[REWARDS])
 
     def _act_on_every_draw(self, now: Situation, mean_movement: Floats) -> tuple[Floats, Floats]:
         """The policy of an agent that samples, averaged over all that it might have drawn."""
@@ -157,23 +147,20 @@ class Learner:
             back = twice.argsort(kind="stable").argsort()
             p_keys, q = (np.concatenate(each)[back] for each in zip(*acts, strict=True))
             return p_keys, q
-        owner, first, weight = plausible(self.beliefs, now.runs)
+        owner, first, weight = plausible(self.beliefs, self.about[REWARDS][now.runs])
         # The program's Eq 11 is linear in the mapping, so a separate draw averages to its mean.
         linear = twice[0] and not self.over_keys and self.agent.key_rule == "program"
         second = first
         if twice[0] and not linear:
-            which = self.about[MOVEMENT][now.runs[owner]]
-            pair, second, weight = plausible(self.beliefs, which, weight)
+            beliefs = self.about[MOVEMENT][now.runs[owner]]
+            pair, second, weight = plausible(self.beliefs, beliefs, weight)
             owner, first = owner[pair], first[pair]
         acts = []
         for start in range(0, len(owner), PLANS_AT_ONCE):
             part = slice(start, start + PLANS_AT_ONCE)
-            some = now.select(owner[part])
-            if linear:
-                movement = mean_movement[owner[part]]
-            else:
-                movement = self.estimate(MOVEMENT, some.runs, second[part])
-            acts.append(self._act(some, self.estimate(REWARDS, some.runs, first[part]), movement))
+            some, rewards = owner[part], self.estimate(REWARDS, first[part])
+            movement = mean_movement[some] if linear else self.estimate(MOVEMENT, second[part])
+            acts.append(self._act(now.select(some), rewards, movement))
         p_keys, q = (
             average(np.concatenate(each), owner, weight) for each in zip(*acts, strict=True)
         )

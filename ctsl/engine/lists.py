@@ -1,23 +1,37 @@
-"""A list of things for each member of a batch, however unequal the lists' lengths."""
+"""A list of things for each member of a batch, however unequal the lists' lengths.
 
-from typing import Any, NamedTuple
+The things are rows of a named tuple of arrays. Several lists are handled end to end, as one flat
+table, beside the ``Groups`` that say where each list begins::
+
+    lists     [a b c]  [d]  [e f]
+    items      a b c    d    e f
+    owner      0 0 0    1    2 2        starts (0, 3, 4), lengths (3, 1, 2)
+"""
+
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ctsl.engine.arrays import Ints
 
+Owners: TypeAlias = Ints  #: for each item, its list's position among those that were asked for
+Items = TypeVar("Items", bound=NamedTuple)
 
-class Listing(NamedTuple):
-    """The items of some lists, end to end."""
 
-    at: Ints  #: where each item is stored
-    starts: Ints  #: where each list begins
+def take(items: Items, rows: Ints) -> Items:
+    """Some rows of every field."""
+    return items._make([field.take(rows, axis=0) for field in items])
+
+
+class Groups(NamedTuple):
+    """How a flat table is cut into lists. None is empty."""
+
+    starts: Ints
     lengths: Ints
 
     @property
-    def owner(self) -> Ints:
-        """Whose each item is, as a position among the lists that were asked for."""
+    def owner(self) -> Owners:
         return self.each(np.arange(len(self.starts)))
 
     def each(self, values: NDArray[Any]) -> NDArray[Any]:
@@ -25,61 +39,78 @@ class Listing(NamedTuple):
         return values.repeat(self.lengths)
 
     def largest(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Beside each item, the largest of its owner's ``values``."""
-        return self.each(np.maximum.reduceat(values, self.starts))
+        return np.maximum.reduceat(values, self.starts)
+
+    def smallest(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.minimum.reduceat(values, self.starts)
+
+    def total(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.add.reduceat(values, self.starts)
 
 
-class Lists:
-    """So many lists, never empty. Each keyword is a field of the items, with its first value.
+def grouped(lengths: Ints) -> Groups:
+    return Groups(np.add.accumulate(lengths) - lengths, lengths)
 
-    A field is one array, in which each list is a stretch. A new list goes at the end, and when
-    there is no more room the lists in use are moved to larger arrays.
-    """
 
-    def __init__(self, count: int, **first: Any) -> None:
-        self.start: Ints = np.arange(count)
-        self.length = np.ones(count, dtype=int)
-        self.fields = {name: np.repeat([item], count, axis=0) for name, item in first.items()}
-        self.end = self.room = count
-        self.nbytes = 0  # the arrays' size, once they have grown
+class Store(Generic[Items]):
+    """A table that grows at its end. Its first ``count`` rows are filled."""
 
-    def __getitem__(self, field: str) -> NDArray[Any]:
-        return self.fields[field]
+    def __init__(self, first: Items) -> None:
+        self.items = first
+        self.count = self.kept = len(first[0])
 
-    def find(self, which: Ints) -> Listing:
-        lengths = self.length[which]
-        starts = np.add.accumulate(lengths) - lengths
-        at = (self.start[which] - starts).repeat(lengths)
-        return Listing(at + np.arange(len(at)), starts, lengths)
+    @property
+    def has_doubled(self) -> bool:
+        """Whether it is time to drop the rows that are no longer needed."""
+        return self.count > 2 * self.kept
 
-    def replace(self, which: Ints, owner: Ints, **fields: NDArray[Any] | float) -> None:
-        """Give ``which`` new lists. Their items' fields come end to end."""
-        self.length[which] = 0
-        self._make_room(len(owner))
-        new = self._claim(which, owner)
-        for name, values in fields.items():
-            self.fields[name][new] = values
+    @property
+    def nbytes(self) -> int:
+        return self.count * sum(field[0].nbytes for field in self.items)
 
-    def rearrange(self, which: Ints, owner: Ints, item: Ints) -> dict[str, NDArray[Any]]:
-        """Give ``which`` new lists of the items at these places in their old ones. Return them."""
-        self._make_room(len(owner))
-        at, new = self.start[which][owner] + item, self._claim(which, owner)
-        for field in self.fields.values():
-            field[: new.start].take(at, axis=0, out=field[new], mode="clip")
-        return {name: field[new] for name, field in self.fields.items()}
+    def append(self, new: Items) -> int:
+        """Add rows, and return the number of the first."""
+        start, end = self.count, self.count + len(new[0])
+        if end > len(self.items[0]):
+            old = self.items
+            self.items = old._make([np.zeros((2 * end, *a.shape[1:]), a.dtype) for a in old])
+            for field, values in zip(self.items, old, strict=True):
+                field[:start] = values[:start]
+        for field, values in zip(self.items, new, strict=True):
+            field[start:end] = values
+        self.count = end
+        return start
 
-    def _claim(self, which: Ints, owner: Ints) -> slice:
-        length = self.length[which] = np.bincount(owner)
-        self.start[which] = length.cumsum() - length + self.end
-        self.end += len(owner)
-        return slice(self.end - len(owner), self.end)
+    def keep(self, rows: Ints) -> None:
+        """Move these rows to the top, and drop the others."""
+        for field in self.items:
+            field[: len(rows)] = field.take(rows, axis=0)
+        self.count = self.kept = len(rows)
 
-    def _make_room(self, extra: int) -> None:
-        if self.end + extra <= self.room:
-            return
-        at, self.start, _ = self.find(np.arange(len(self.start)))
-        self.end, self.room = len(at), len(at) + extra + max(len(at), extra)
-        for name, old in self.fields.items():
-            new = self.fields[name] = np.empty((self.room, *old.shape[1:]), old.dtype)
-            old.take(at, axis=0, out=new[: self.end], mode="clip")  # any other mode copies twice
-        self.nbytes = sum(field.nbytes for field in self.fields.values())
+
+class Lists(Store[Items]):
+    """A list for each member, which begins as that member's row of ``first``."""
+
+    def __init__(self, first: Items) -> None:
+        super().__init__(first)
+        self.start: Ints = np.arange(self.count)
+        self.length: Ints = np.ones(self.count, dtype=int)
+
+    def find(self, members: Ints) -> tuple[Ints, Groups]:
+        """The rows in which these members' lists are stored."""
+        groups = grouped(self.length.take(members))
+        shift = groups.each(self.start.take(members) - groups.starts)
+        return shift + np.arange(len(shift)), groups
+
+    def read(self, members: Ints) -> tuple[Items, Groups]:
+        """A copy of their lists."""
+        rows, groups = self.find(members)
+        return take(self.items, rows), groups
+
+    def write(self, members: Ints, items: Items, owner: Owners) -> None:
+        """Give them new lists."""
+        starts, self.length[members] = grouped(np.bincount(owner))
+        self.start[members] = self.append(items) + starts
+        if self.has_doubled:
+            rows, (self.start, _) = self.find(np.arange(len(self.start)))
+            self.keep(rows)

@@ -20,6 +20,7 @@ from ctsl.engine.events import Step
 from ctsl.engine.grid import MOVES, NONE, Grid
 from ctsl.engine.task import Task
 
+REWARDS, MOVEMENT = 0, 1  # the places of an agent's two count models
 WRONG_DOOR = -0.1  # what a door that does not pay is worth in a plan
 
 

@@ -1,90 +1,90 @@
 """The hypotheses that a belief holds, and how they grow and are pruned.
 
-A partition is a row that names each context's cluster, with the contexts in the order in which
-the run met them. Its score is its log prior (Eq 5) plus its clusters' log likelihoods (Eqs 6-8).
+A partition is a list of clusters, in the order in which they were started, and padded with the
+empty one. Its score is its log prior (Eq 5) plus its clusters' log likelihoods (Eqs 6-8).
 """
+
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from ctsl.engine import crp
-from ctsl.engine.arrays import Bools, Floats, Ints, true
-from ctsl.engine.clusters import Clusters
-from ctsl.engine.lists import Lists
+from ctsl.engine.arrays import Bools, Floats, Ints, total, true
+from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
+from ctsl.engine.lists import Lists, Owners, take
+
+BeliefIds: TypeAlias = Ints  #: positions among all the beliefs of a batch
 
 TIE = 1e-9  # scores this close are equal, and the earlier partition wins
 
 
-class Partitions(Lists):
-    """Each belief's partitions, at ``most``. A belief that may not ``merge`` contexts has one.
+class Partition(NamedTuple):
+    clusters: ClusterIds  #: shape (partitions, the task's contexts)
+    log_prior: Floats  #: up to a constant
 
-    A partition has its "row", its "score", and the "candidate" that it gives the current context.
-    """
 
-    def __init__(self, clusters: Clusters, alpha: Floats, merge: Bools, most: int) -> None:
-        self.clusters, self.alpha, self.merge, self.most = clusters, alpha, merge, most
-        self.contexts = clusters["members"].shape[1]
+class Partitions(Lists[Partition]):
+    """Each belief's partitions, at ``most``. A belief that never ``merges`` contexts has one."""
+
+    def __init__(self, clusters: Clusters, alpha: Floats, merges: Bools, most: int) -> None:
+        self.clusters, self.alpha, self.merges, self.most = clusters, alpha, merges, most
         self.capped = np.zeros(len(alpha), dtype=bool)
-        row = np.zeros(self.contexts, dtype=np.int32)
-        super().__init__(len(alpha), row=row, score=0.0, candidate=0)
+        nothing = np.broadcast_to(clusters.empty[:, None], clusters.items.members.shape)
+        super().__init__(Partition(nothing.astype(np.int32), np.zeros(len(alpha))))
 
-    def prune(self, which: Ints, ratio: float) -> None:
+    def score(self, partitions: Partition) -> Floats:
+        """The log of each one's posterior, up to a constant (Eq 4)."""
+        log_likelihood = total(self.clusters.items.log_likelihood.take(partitions.clusters))
+        return partitions.log_prior + log_likelihood
+
+    def holding(self, partitions: Partition, context: ContextIds) -> ClusterIds:
+        """The cluster that holds a context, given one for each partition."""
+        holds = self.clusters.items.members[partitions.clusters, context[:, None]]
+        return partitions.clusters[holds]
+
+    def prune(self, beliefs: BeliefIds, ratio: float) -> None:
         """Keep the partitions that have more than 1 / ratio of the best one's posterior."""
-        at, starts, _ = found = self.find(which)
-        score = self["score"][at]
-        score = self["score"][at] = score - found.largest(score)
-        keep = (score > TIE - np.log(ratio)) | (score == 0)
-        if (losing := ~np.logical_and.reduceat(keep, starts)).any():
-            keep = true(keep & found.each(losing))
-            owner = found.owner[keep]
-            self.rearrange(which[losing], (losing.cumsum() - 1)[owner], keep - starts[owner])
+        partitions, groups = self.read(beliefs)
+        score = self.score(partitions)
+        behind = groups.each(groups.largest(score)) - score
+        kept = true((behind < np.log(ratio) - TIE) | (behind == 0))
+        self.write(beliefs, take(partitions, kept), groups.owner[kept])
 
-    def grow(self, which: Ints, context: Ints, column: Ints) -> None:
-        """Replace each partition by its children: ``context`` joins each cluster, or none.
+    def grow(self, beliefs: BeliefIds, newcomer: ContextIds) -> None:
+        """Replace each partition by its children: the newcomer joins a cluster, or starts one.
 
-        Say that contexts a and b have been met, and c takes the third ``column``. The clusters are
-        0 {}, 1 {a}, 2 {b} and 3 {a b}, and their copies with c added will be 4 {c}, 5 {a c},
-        6 {b c} and 7 {a b c}. Each cluster offers c a seat at its founder's column::
+        Say that a and b have been met, and c arrives. A parent has a seat for c at each of its
+        clusters and at its first empty one. A child is the parent with that one cluster changed::
 
-            parent      seat   c joins    child       prior times (Eq 5)
-            (3, 3, 0)   0      3 {a b}    (7, 7, 7)   2
-                        2      0 {}       (3, 3, 4)   alpha
-            (1, 2, 0)   0      1 {a}      (5, 2, 5)   1
-                        1      2 {b}      (1, 6, 6)   1
-                        2      0 {}       (1, 2, 4)   alpha
+            parent           seat    child               prior times (Eq 5)
+            {a b} {}  {}     0       {a b c} {}    {}    2
+                             1       {a b}   {c}   {}    alpha
+            {a}   {b} {}     0       {a c}   {b}   {}    1
+                             1       {a}     {b c} {}    1
+                             2       {a}     {b}   {c}   alpha
         """
-        found, clusters = self.find(which), self.clusters.find(which)
-        owner, score, rows = (
-            found.owner,
-            self["score"][found.at],
-            self["row"].take(found.at, axis=0),
-        )
-        rows += clusters.starts[owner, None]  # places in `clusters`
-        merges = clusters.each(self.merge[which])
-        seats = np.where(merges, self.clusters["founder"][clusters.at], -1)
-        seats[clusters.starts] = column
-        offers = seats.take(rows) == np.arange(self.contexts)
-        if (fertile := self._cap(which, owner, score, offers)).size < len(owner):
-            owner, rows, score, offers = (a[fertile] for a in (owner, rows, score, offers))
+        parents, groups = self.read(beliefs)
+        size = self.clusters.items.size.take(parents.clusters)
+        first_empty = np.arange(size.shape[1]) == size.argmin(axis=1, keepdims=True)
+        seats = first_empty | ((size > 0) & groups.each(self.merges[beliefs])[:, None])
+        seats[self._past_the_cap(beliefs, parents, groups.owner, seats.sum(axis=1))] = False
 
-        parent, seat = offers.nonzero()
-        owner, joined = owner[parent], rows[parent, seat]
-        size = self.clusters["number"][clusters.at[joined]]
-        score = score[parent] + np.log(crp.weight(size, self.alpha[which][owner]))
+        parent, seat = seats.nonzero()
+        children, owner = take(parents, parent), groups.owner[parent]
+        changed = np.arange(len(seat)), seat
+        children.clusters[changed] = self.clusters.joined(parents.clusters[seats], newcomer[owner])
+        children.log_prior[:] += np.log(crp.weight(size[seats], self.alpha[beliefs][owner]))
+        self.write(beliefs, children, owner)
 
-        kept_as, copied_as = self.clusters.renumber(which, clusters, rows, joined, context, column)
-        children = kept_as.take(rows).take(parent, axis=0)
-        hosts = children == np.where(size > 0, kept_as[joined], -1)[:, None]
-        hosts[np.arange(len(owner)), column[owner]] = True
-        np.copyto(children, copied_as[joined, None], where=hosts)
-        self.replace(which, owner, row=children, score=score)
-
-    def _cap(self, which: Ints, owner: Ints, score: Floats, offers: Bools) -> Ints:
-        """The parents that may have children: only the best, if there would be too many."""
-        children, fertile = offers.sum(axis=1), np.ones(len(owner), dtype=bool)
-        for i in true(np.bincount(owner, children) > self.most):
-            parents = true(owner == i)
-            ranked = parents[np.argsort(-np.round(score[parents] / TIE), kind="stable")]
-            dropped = ranked[1:][children[ranked].cumsum()[1:] > self.most]
-            fertile[dropped] = False
-            self.capped[which[i]] |= dropped.size > 0
-        return true(fertile)
+    def _past_the_cap(
+        self, beliefs: BeliefIds, parents: Partition, owner: Owners, children: Ints
+    ) -> Bools:
+        """The parents that get no children, because better ones have used up the places."""
+        childless = np.zeros(len(owner), dtype=bool)
+        for crowded in true(np.bincount(owner, children) > self.most):
+            rivals = true(owner == crowded)
+            score = np.round(self.score(take(parents, rivals)) / TIE)
+            ranked = rivals[np.argsort(-score, kind="stable")]
+            childless[ranked[1:]] = children[ranked].cumsum()[1:] > self.most  # never the best
+            self.capped[beliefs[crowded]] |= childless[rivals].any()
+        return childless

@@ -11,9 +11,10 @@ import pandas as pd
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.arrays import Floats, Ints
-from ctsl.engine.learner import REWARDS, Learner
+from ctsl.engine.learner import Learner
 from ctsl.engine.loop import AnyAgent, AnyLearner, play
 from ctsl.engine.meta import MetaLearner
+from ctsl.engine.models import REWARDS
 from ctsl.engine.task import Task
 from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
 from ctsl.running.replaying import playbacks
@@ -96,14 +97,14 @@ def look_inside(
     )
     assert isinstance(pair, Learner)
     for part in parts[:, None]:
-        together = "joint" if pair.beliefs.merge[part[0]] else "flat"
-        names = ["reward", "mapping"] if pair.split[part[0]] else [together]
-        for name, which in zip(names, pair.about, strict=False):
-            yield from clusterings(task, name, *pair.beliefs.listing(which[part[0]]))
+        for number in np.unique(pair.about[:, part]):
+            yield from clusterings(task, pair.held[number][1].name, *pair.beliefs.listing(number))
+        about_rewards = pair.about[REWARDS][part]
+        name = pair.held[about_rewards[0]][1].name
         if pair.agent.inference == "best":
-            goals[names[0]] = pair.estimate(REWARDS, part, pair.beliefs.best(part))[0]
+            goals[name] = pair.estimate(REWARDS, pair.beliefs.best(about_rewards))[0]
         else:
-            goals[names[0]] = pair.mean_estimate(REWARDS, part)[0]
+            goals[name] = pair.mean_estimate(REWARDS, part)[0]
     if isinstance(learner, MetaLearner):
         p_joint = learner.p_joint(runs)
         goals["meta"] = p_joint * goals["joint"] + (1 - p_joint) * goals["reward"]

@@ -11,7 +11,7 @@ from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.belief import Posteriors
 from ctsl.engine.events import Situation
 from ctsl.engine.grid import MOVES, NONE
-from ctsl.engine.learner import MOVEMENT, Decision, Learner
+from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AnyDecision, AnyLearner
 from ctsl.engine.meta import MetaDecision, MetaLearner
 from ctsl.engine.own import OwnLearner
@@ -52,11 +52,11 @@ def beliefs(
     if not (isinstance(learner, Learner) and isinstance(decision, Decision)):
         return {}
     goal, moves = truth or (learner.task.goals[now.context], learner.task.moves[now.context])
-    clusters, held = learner.beliefs.clusters, learner.beliefs.partitions.length
-    rewards, movement = now.runs, learner.about[MOVEMENT].take(now.runs)
+    members, held = learner.beliefs.clusters.items.members, learner.beliefs.partitions.length
+    rewards, movement = learner.about.take(now.runs, axis=1)
     columns: Columns = {
-        "reward_cluster": bits(clusters.read("members", rewards, decision.reward_cluster)),
-        "mapping_cluster": bits(clusters.read("members", movement, decision.movement_cluster)),
+        "reward_cluster": bits(members.take(decision.reward_cluster, axis=0)),
+        "mapping_cluster": bits(members.take(decision.movement_cluster, axis=0)),
         "n_reward_hypotheses": held.take(rewards).astype(np.int32),
         "n_mapping_hypotheses": held.take(movement).astype(np.int32),
         "kl_reward": kl_reward(goal, decision.rewards),

@@ -1,5 +1,6 @@
 """Agents and tasks share batches, and no run's results depend on its company."""
 
+from collections import namedtuple
 from dataclasses import replace
 
 import numpy as np
@@ -106,20 +107,17 @@ def test_forgetting_plans_changes_nothing(monkeypatch):
 
 
 def test_lists_hold_what_plain_lists_would():
-    rng, lists, plain = np.random.default_rng(0), Lists(5, value=0.0), [[0.0]] * 5
+    Item = namedtuple("Item", "value")
+    rng, lists, plain = np.random.default_rng(0), Lists(Item(np.zeros(5))), [[0.0]] * 5
     for _ in range(50):
-        which = rng.permutation(5)[: rng.integers(1, 6)]
-        lengths = rng.integers(1, 9, len(which))
-        owner = np.repeat(range(len(which)), lengths)
-        if rng.random() < 0.5:
-            new = [rng.random(n).tolist() for n in lengths]
-            lists.replace(which, owner, value=np.hstack(new))
-        else:
-            at = [rng.integers(len(plain[i]), size=n) for i, n in zip(which, lengths, strict=True)]
-            new = [[plain[i][j] for j in places] for i, places in zip(which, at, strict=True)]
-            returned = lists.rearrange(which, owner, np.hstack(at))
-            assert returned["value"].tolist() == np.hstack(new).tolist()
-        for i, items in zip(which, new, strict=True):
+        members = rng.permutation(5)[: rng.integers(1, 6)]
+        lengths = rng.integers(1, 9, len(members))
+        new = [rng.random(n).tolist() for n in lengths]
+        lists.write(members, Item(np.hstack(new)), np.repeat(range(len(members)), lengths))
+        for i, items in zip(members, new, strict=True):
             plain[i] = items
-        assert lists["value"][lists.find(np.arange(5)).at].tolist() == np.hstack(plain).tolist()
-        assert lists.room <= 3 * 5 * 8
+        asked = rng.integers(5, size=7)
+        items, groups = lists.read(asked)
+        assert items.value.tolist() == [value for i in asked for value in plain[i]]
+        assert groups.largest(items.value).tolist() == [max(plain[i]) for i in asked]
+        assert lists.count <= 2 * 5 * 8

@@ -25,7 +25,13 @@ def decided(agent, now):
     learner = new_learner(TASK, [(agent, range(RUNS))])
     for context in (0, 1):
         learner.begin(now.runs, np.full(RUNS, context))
-    return learner.decide(now)
+    made = learner.decide(now)
+    if isinstance(agent, MetaAgent):
+        return made
+    size = learner.beliefs.clusters.items.size  # which tells the two clusters apart
+    return made._replace(
+        reward_cluster=size[made.reward_cluster], movement_cluster=size[made.movement_cluster]
+    )
 
 
 @pytest.mark.parametrize("die", DICE)

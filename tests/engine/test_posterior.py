@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import compress, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from scipy.special import softmax
 
 from ctsl import Agent, Context, Task, paper, replay, simulate
 from ctsl.engine import crp
+from ctsl.engine.agents import BELIEFS, Belief
 from ctsl.engine.loop import new_learner, play
-from ctsl.engine.models import n_log
+from ctsl.engine.models import MOVEMENT, REWARDS, n_log
 from ctsl.engine.world import Course, SimulatedWorld
 from tests.slow import models, rules
 
@@ -105,13 +106,45 @@ def test_the_cap_keeps_the_children_of_the_most_probable_partitions(clustering):
     assert children.total() <= 7 < children.total() + len(max(dropped, key=dropped.get)) + 1
 
 
-def test_three_contexts_grow_as_the_docstrings_say():
-    learner = new_learner(SIM1, [(Agent("joint", alpha=3), [0])])
+def three_contexts(alpha):
+    learner = new_learner(SIM1, [(Agent("joint", alpha=alpha), [0])])
     for context in range(3):
         learner.begin(np.array([0]), np.array([context]))
-    rows, prior = learner.beliefs.listing(0)
-    assert rows[:, :3].tolist() == [[7, 7, 7], [3, 3, 4], [5, 2, 5], [1, 6, 6], [1, 2, 4]]
+    members = learner.beliefs.clusters.items.members[: learner.beliefs.clusters.count]
+    return learner.beliefs, np.array(["".join(compress("abc", row)) for row in members])
+
+
+def test_three_contexts_grow_as_the_docstring_says():
+    beliefs, names = three_contexts(alpha=3)
+    partitions, _ = beliefs.partitions.read(np.array([0]))
+    written = [" ".join(row).strip() for row in names[partitions.clusters]]
+    assert written == ["abc", "ab c", "ac b", "a bc", "a b c"]
+    rows, prior = beliefs.listing(0)
     assert prior == pytest.approx([crp.prior(row[:3], 3) for row in rows])
+
+
+def test_candidates_are_found_and_their_tie_is_broken_as_the_docstring_says():
+    (beliefs, names), only = three_contexts(alpha=1), np.array([0])
+    beliefs.partitions.items.log_prior[beliefs.partitions.find(only)[0]] = -4, -2, -2, -5, -3
+    beliefs._find_candidates(only, np.array([2]))
+    found, _ = beliefs.candidates.read(only)
+    assert dict(zip(names[found.cluster], zip(*found[1:], strict=True), strict=True)) == {
+        "c": (1, -2, pytest.approx(1 + math.exp(-1))),
+        "ac": (2, -2, 1),
+        "bc": (3, -5, 1),
+        "abc": (0, -4, 1),
+    }
+    assert names[beliefs.best(only)] == ["c"]
+
+
+def test_an_agent_has_the_beliefs_of_its_name_and_no_name_falls_back_on_another(monkeypatch):
+    fourth = [Belief("goal", (REWARDS,), merges=False), Belief("keys", (MOVEMENT,))]
+    with pytest.raises(ValueError, match="clustering must be one of"):
+        Agent("keys only")
+    monkeypatch.setitem(BELIEFS, "keys only", fourth)
+    steps = simulate(SIM1, Agent("keys only"), runs=2).steps
+    assert (steps["reward_cluster"] == steps["context"].astype(str)).all()
+    assert steps["mapping_cluster"].str.contains("+", regex=False).any()
 
 
 def test_the_cap_bounds_the_partitions_and_is_reported():

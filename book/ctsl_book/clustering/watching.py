@@ -8,7 +8,7 @@ import pandas as pd
 from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.belief import Posteriors
 from ctsl.engine.events import Situation, Step
-from ctsl.engine.learner import MOVEMENT, REWARDS, Decision, Learner
+from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AnyAgent, AnyDecision, play
 from ctsl.engine.task import Task
 from ctsl.running.recording import read_steps
@@ -50,12 +50,13 @@ def watch(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> list[list[Moment]
 
 
 def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) -> Moment:
-    def others(model: int, cluster: Ints) -> list[int]:
-        members = learner.beliefs.clusters.read("members", learner.about[model], cluster)
-        members = np.flatnonzero(members)
+    clusters = learner.beliefs.clusters.items
+
+    def others(cluster: Ints) -> list[int]:
+        members = np.flatnonzero(clusters.members[cluster])
         return members[members != now.context[0]].tolist()
 
-    counts = learner.counts(REWARDS, now.runs, decision.reward_cluster)[0]
+    counts = clusters.reward_counts[decision.reward_cluster[0]]
     return Moment(
         context=int(now.context[0]),
         cell=int(now.cell[0]),
@@ -65,9 +66,9 @@ def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) ->
         keys=decision.movement[0],
         paid=np.flatnonzero(counts[:, 1]).tolist(),
         untried=np.flatnonzero(counts.sum(axis=1) == 0).tolist(),
-        goal_from=others(REWARDS, decision.reward_cluster),
-        keys_from=others(MOVEMENT, decision.movement_cluster),
-        partitions=[_leading(learner.beliefs, i) for i in range(1 + learner.split[0])],
+        goal_from=others(decision.reward_cluster),
+        keys_from=others(decision.movement_cluster),
+        partitions=[_leading(learner.beliefs, i) for i in range(len(learner.held))],
     )
 
 
