@@ -26,9 +26,17 @@ class TaskEnv(gymnasium.Env):
 
     After ``reset(seed=s)`` the episodes have the trials of runs 0, 1, ... of
     ``simulate(task, ..., seed=s)``. An episode is truncated after ``max_steps``, as a run is there.
+    If you assign a generator to ``np_random`` instead, each episode is drawn from that.
+
+    Every episode has the same goals and keys, so a learner that trains on many can memorise them.
+    Our agents start each run knowing nothing: compare them with a learner's first episode.
     """
 
-    def __init__(self, task: Task, *, max_steps: int | None = None) -> None:
+    def __init__(
+        self, task: Task, *, max_steps: int | None = None, render_mode: None = None
+    ) -> None:
+        if render_mode is not None:
+            raise checks.refusal("render_mode", "None (task.draw() shows a task)", render_mode)
         self.task = checks.instance("task", task, Task)
         self.max_steps = step_limit(task, max_steps)
         self.action_space = spaces.Discrete(task.keys)
@@ -50,8 +58,10 @@ class TaskEnv(gymnasium.Env):
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         super().reset(seed=seed)
         self._run = self._run + 1 if seed is None else 0
-        course = Course(self.task, np.array([self._run]), self.max_steps)
-        self._world = SimulatedWorld([course], abs(self.np_random_seed))
+        seed, run = self.np_random_seed, self._run
+        if seed < 0:  # Gymnasium's mark for a generator that was assigned
+            seed, run = int(self.np_random.integers(2**63)), 0
+        self._world = SimulatedWorld([Course(self.task, np.array([run]), self.max_steps)], seed)
         self._now, self._going = self._world.situation(), True
         return self._observe(NONE), {}
 

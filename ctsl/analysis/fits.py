@@ -39,7 +39,7 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
     scores, within = checked_scores(scores), checks.number("within", within, 0)
     behind = shortfall(scores, WHO, "log_likelihood")
     top = scores[behind <= min(within, TIE)].groupby(WHO, sort=False)
-    best = top.obj[top.cumcount() == (top["presses"].transform("size") - 1) // 2].set_index(WHO)
+    best = top.obj[top.cumcount() == (top["capped"].transform("size") - 1) // 2].set_index(WHO)
     tied = scores[behind <= within].groupby(WHO, sort=False)
     best = best.assign(capped=scores.groupby(WHO, sort=False)["capped"].any(), ties=tied.size() - 1)
     numeric = scores[settings(scores)].select_dtypes("number").columns
@@ -91,7 +91,7 @@ def settings(scores: pd.DataFrame) -> list[str]:
 def checked_scores(frame: Any) -> pd.DataFrame:
     """A table like those from :func:`log_likelihood`, in plain types, however it was stored."""
     try:
-        table = Table("scores", frame, [*WHO, *OUTCOMES], [CHANCE])
+        table = Table("scores", frame, [*WHO, "log_likelihood"], ["presses", "capped", CHANCE])
     except ValueError as cause:
         raise ValueError(f"scores must be a table from log_likelihood, but {cause}") from None
     known = {heading(name): name for name in (*WHO, *OUTCOMES, CHANCE)}
@@ -106,15 +106,25 @@ def checked_scores(frame: Any) -> pd.DataFrame:
                 scores[name] = pd.to_numeric(scores[name])
     for name in WHO:
         table.values(name)
-    scores = scores.infer_objects().assign(
-        presses=table.whole("presses"), capped=table.flags("capped")
+    scores = scores.infer_objects().assign(capped="capped" in table and table.flags("capped"))
+    numbers = scores.reindex(columns=["log_likelihood", CHANCE]).apply(
+        pd.to_numeric, errors="coerce"
     )
     table.refuse(
-        ~np.isfinite(pd.to_numeric(scores["log_likelihood"], errors="coerce").to_numpy()),
+        ~np.isfinite(numbers["log_likelihood"].to_numpy()),
         lambda row: table.complaint(row, "log_likelihood", "a finite number"),
     )
-    if (scores.groupby("run", sort=False)["presses"].nunique() > 1).any():
-        raise ValueError("scores must count the same presses of a run under every agent")
+    table.refuse(
+        (numbers > TIE).any(axis=1).to_numpy(),
+        lambda row: (
+            f"{numbers.iloc[row].idxmax()} is above 0, which no log probability is; "
+            "if this is a negative log likelihood, flip its sign"
+        ),
+    )
+    if "presses" in table:
+        scores["presses"] = table.whole("presses")
+        if (scores.groupby("run", sort=False)["presses"].nunique() > 1).any():
+            raise ValueError("scores must count the same presses of a run under every agent")
     if (again := scores.duplicated([*WHO, *settings(scores)]).to_numpy()).any():
         warn(
             f"{table.place(int(again.argmax()))}: an earlier row has the same agent and settings, "

@@ -24,11 +24,11 @@ from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, play
 from ctsl.engine.own import OwnAgent
 from ctsl.running import diagnostics, limits
 from ctsl.running.gaps import planned
+from ctsl.running.players import named_agents
 from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
 from ctsl.running.replaying import log_probability, playbacks
-from ctsl.running.simulation import named_agents
 from ctsl.running.sweeps import checked_grid, variants
-from ctsl.running.tables import position
+from ctsl.running.tables import position, spelling, warn
 
 __all__ = ["best_fit", "compare", "compare_group", "log_likelihood"]
 
@@ -57,7 +57,8 @@ def log_likelihood(
             slip can outweigh the rest of the data. To fit it, put ``epsilon`` in the grid instead.
         scored: The presses that count: the name of one of the task's phases, or True or False
             for each row of ``steps``. The agents still learn from every row. The default is to
-            score them all. Presses of other keys than the task's never count.
+            score them all. Presses of other keys than the task's never count. A run with none
+            to score is left out, with a warning.
 
     Returns:
         The columns ``run``, ``agent``, one per setting, ``log_likelihood`` (in nats), ``presses``
@@ -72,9 +73,10 @@ def log_likelihood(
     recording = read_steps(task, steps)
     counts = scored_rows(recording, steps, scored)
     presses = np.array([counts[rows].sum() for rows in recording.rows])
-    if not presses.all():
-        name = recording.names.tolist()[presses.argmin()]
-        raise ValueError(f"scored must be True for a row of every run, but run {name!r} has none")
+    if not presses.any():
+        raise ValueError("scored must be True for some row of steps, but leaves none to score")
+    if left_out := recording.names[presses == 0].tolist():
+        warn(f"these runs have no scored presses, and are left out: {left_out}")
     at_chance = -presses * np.log([one.keys for one in recording.tasks])
     runs = pd.DataFrame({"run": recording.names, "presses": presses, CHANCE: at_chance})
     size = len(runs) * np.prod([float(len(each)) for each in values.values()])
@@ -83,20 +85,21 @@ def log_likelihood(
     for name, agent in all_agents.items():
         flat = isinstance(agent, Agent) and agent.clustering == "flat"
         own = {setting: v for setting, v in values.items() if not (flat and setting == "alpha")}
-        for stacked, settings in variants(agent, own, len(runs)):
+        for stacked, settings in variants(agent, own, recording.names.tolist()):
             table = pd.DataFrame(settings).merge(runs, how="cross")
             totals, capped = np.zeros(len(table)), np.zeros(len(table), dtype=bool)
             order = [*range(len(runs))] * len(settings)
             for places, world, learner in playbacks(recording, slipping(stacked, lapse), order):
                 totals[places], capped[places] = add_up(world, learner, counts)
-            tables.append(table.assign(agent=name, log_likelihood=totals, capped=capped))
+            table = table.assign(agent=name, log_likelihood=totals, capped=capped)
+            tables.append(table[table["presses"] > 0])
     return pd.concat(tables, ignore_index=True).reindex(columns=[*WHO, *values, *OUTCOMES, CHANCE])
 
 
 def slipping(agent: Player, lapse: float) -> Player:
     """The agent, but pressing a random key with the chance ``lapse``."""
     if isinstance(agent, OwnAgent):
-        return replace(agent, lapse=lapse)
+        return replace(agent, lapse=lapse + (1 - lapse) * agent.lapse)
     return replace(agent, epsilon=lapse + (1 - lapse) * np.array(agent.epsilon))
 
 
@@ -114,8 +117,8 @@ def add_up(world: RecordedWorld, learner: AnyLearner, counts: Bools) -> tuple[Fl
 def scored_rows(recording: Recording, steps: pd.DataFrame, scored: Any) -> Bools:
     """``scored``, checked, for the rows of the recording."""
     phases = list(dict.fromkeys(block.phase for task in recording.tasks for block in task.blocks))
-    if isinstance(scored, str) and (found := position(phases)(scored)) >= 0:
-        return in_phase(recording, phases[found])
+    if isinstance(scored, str) and position(phases)(scored) >= 0:
+        return in_phase(recording, scored)
     mask = np.ones(len(steps), dtype=bool) if scored is None else np.asarray(scored)
     if mask.shape != (len(steps),):
         accepted = f"one True or False for each of the {len(steps)} rows of steps"
@@ -136,7 +139,7 @@ def in_phase(recording: Recording, phase: str) -> Bools:
     for task, rows in zip(recording.tasks, recording.rows, strict=True):
         plan = defaultdict(list)
         for name, context in planned(task):
-            plan[context].append(name == phase)
+            plan[context].append(spelling(name) == spelling(phase))
         for context, due in plan.items():
             own = rows[now.context[rows] == context]
             found[own] = np.take(due, now.starting[own].cumsum() - 1, mode="clip")

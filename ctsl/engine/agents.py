@@ -1,6 +1,6 @@
 """Agents, as settings. What they learn in a run lives in ``learner.py`` and ``meta.py``."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
@@ -9,7 +9,7 @@ import numpy as np
 from ctsl.engine import checks
 from ctsl.engine.models import MOVEMENT, MOVEMENT_MODELS, REWARDS
 
-PerRun: TypeAlias = float | Sequence[float]
+PerRun: TypeAlias = float | Sequence[float] | Mapping[Any, float]
 
 MAX_PARTITIONS = 1_000_000
 
@@ -30,12 +30,25 @@ BELIEFS = {
 }
 
 
+class Labelled(tuple[float, ...]):
+    """The values of a dict or a Series, with the labels that say whose they are."""
+
+    labels: list[Any]
+    is_dict: bool
+
+
 def per_run(name: str, value: Any, low: float, high: float, ends: str = "[]") -> PerRun:
     """One checked number for all runs, or a tuple with one for each."""
     if isinstance(value, str) or not np.iterable(value):
         return checks.number(name, value, low, high, ends=ends)
-    values = checks.items(name, value, "a number, or a list with one number per run")
-    return tuple(checks.number(name, v, low, high, ends=ends) for v in values)
+    given = [*value.values()] if isinstance(value, Mapping) else value
+    listed = checks.items(name, given, "a number, or a list, dict or Series with one per run")
+    numbers = tuple(checks.number(name, v, low, high, ends=ends) for v in listed)
+    if not hasattr(value, "keys"):
+        return value if isinstance(value, Labelled) else numbers
+    labelled = Labelled(numbers)
+    labelled.labels, labelled.is_dict = [*value.keys()], isinstance(value, Mapping)
+    return labelled
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -43,7 +56,8 @@ class Settings:
     """The keyword arguments that :class:`Agent` and :class:`MetaAgent` share.
 
     The defaults follow the paper's text, except for ``key_rule``. ``alpha``, ``beta`` and
-    ``epsilon`` may each be a list with one value per run. Make a variant with
+    ``epsilon`` may each have one value per run. A dict or a Series is matched to the runs by name.
+    A list, or a Series whose index names no run, is taken in order. Make a variant with
     ``dataclasses.replace(agent, alpha=2.0)``.
 
     Args:
@@ -126,8 +140,8 @@ class Settings:
                 shown.append(f"{field.name}={text}")
         return f"{type(self).__name__}({', '.join(shown)})"
 
-    def for_runs(self, which: range, runs: int) -> Self:
-        """The same agent for one batch, ``which``, out of ``runs`` runs in all."""
+    def for_runs(self, which: Sequence[int], runs: int) -> Self:
+        """The same agent for the runs at some places, ``which``, out of ``runs`` in all."""
         varied: dict[str, Any] = {}
         for name in self.PER_RUN:
             if isinstance(values := getattr(self, name), tuple):
@@ -135,7 +149,7 @@ class Settings:
                     raise ValueError(
                         f"{name} must have {runs} values, one per run, not {len(values)}"
                     )
-                varied[name] = values[which.start : which.stop]
+                varied[name] = [values[place] for place in which]
         return replace(self, **varied)
 
 

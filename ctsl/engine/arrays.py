@@ -1,13 +1,13 @@
 """Names for array types, and small tools for batches of runs.
 
 Every array in the engine has one entry per run on its first axis, unless its docstring says
-otherwise. Where runs hold different numbers of things, the things are listed flat, run after
-run, beside an ``owner`` array that says whose each one is.
+otherwise. Where runs hold different numbers of things, see ``lists.py``.
 
 The arrays are small, so NumPy's cost per call matters. That is why the engine often has
 ``a.take(runs, axis=0)`` for ``a[runs]``, and ``true(mask).size`` for ``mask.any()``.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -52,12 +52,14 @@ def spread(lengths: Ints) -> tuple[Ints, Ints]:
 
 
 def widen(array: NDArray[Any], width: int, fill: float = 0) -> NDArray[Any]:
-    """``array`` with room for at least ``width`` entries per run."""
+    """``array`` with its second axis filled up to ``width`` entries."""
     runs, old, *rest = array.shape
-    if width <= old:
-        return array
-    wider = np.zeros((runs, max(width, old + old // 4), *rest), array.dtype)
-    if fill:  # zeros cost no time or memory until they are used
-        wider[:] = fill
+    wider = np.full((runs, width, *rest), fill, array.dtype)
     wider[:, :old] = array
     return wider
+
+
+def padded(tables: Sequence[Ints], fill: int = 0) -> Ints:
+    """Tables of shape (runs, entries, ...), one below the other, all as wide as the widest."""
+    width = max(table.shape[1] for table in tables)
+    return np.concatenate([widen(table, width, fill) for table in tables])

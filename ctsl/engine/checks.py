@@ -88,6 +88,14 @@ def instance(name: str, value: Any, *kinds: type[T]) -> T:
     return value
 
 
+def named(name: str, given: Any, *kinds: type) -> dict[Any, Any]:
+    """A dict, not empty, whose values are all of the given classes."""
+    if not isinstance(given, Mapping) or not given:
+        accepted = f"one {kinds[0].__name__}, or a dict of them by name that is not empty"
+        raise refusal(name, accepted, given)
+    return {key: instance(f"{name}[{key!r}]", value, *kinds) for key, value in given.items()}
+
+
 def items(name: str, value: Any, accepted: str, *, least: int = 1) -> tuple[Any, ...]:
     """A list, tuple, range or array with at least ``least`` entries, as a tuple."""
     is_table = hasattr(value, "columns")  # a DataFrame would be read as its column names

@@ -23,7 +23,7 @@ Watcher: TypeAlias = Callable[[Situation, AnyDecision, Step], None]
 TICKS_PER_START = 8
 
 
-class World(Protocol):
+class AnyWorld(Protocol):
     """Where a batch of runs takes place."""
 
     def situation(self) -> Situation:
@@ -47,7 +47,7 @@ def new_learner(
     return (MetaLearner if isinstance(agent, MetaAgent) else Learner)(task, counted, grids)
 
 
-def play(world: World, learner: AnyLearner, watch: Watcher | None = None) -> Iterator[Step]:
+def play(world: AnyWorld, learner: AnyLearner, watch: Watcher | None = None) -> Iterator[Step]:
     """Advance all runs a step at a time. ``watch`` sees each step before the agent learns.
 
     Beginning a trial costs little more for many runs than for one. So a run that has ended a

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -55,11 +55,13 @@ class Outcome(NamedTuple):
 class OwnAgent:
     """A reader's class, with what the library needs to treat it like one of its own agents."""
 
+    PER_RUN: ClassVar[tuple[str, ...]] = ()
+
     make: Callable[..., Any]
     name: str
     lapse: float = 0.0  #: the chance that a press is a random key
 
-    def for_runs(self, which: range, runs: int) -> Self:
+    def for_runs(self, which: Sequence[int], runs: int) -> Self:
         return self
 
     def takes(self, names: Sequence[str]) -> list[str]:
@@ -67,8 +69,12 @@ class OwnAgent:
         rest = [*inspect.signature(self.make).parameters.values()][1:]
         return list(names) if any(p.kind is p.VAR_KEYWORD for p in rest) else [p.name for p in rest]
 
-    def having(self, **keywords: Any) -> Self:
-        return replace(self, make=partial(self.make, **keywords))
+    def having(self, **settings: Any) -> Self:
+        """The same with these keywords. A class that takes no ``epsilon`` gets it as its lapses."""
+        lapse = self.lapse
+        if "epsilon" in settings and "epsilon" not in self.takes([*settings]):
+            lapse = checks.number("epsilon", settings.pop("epsilon"), 0, 1)
+        return replace(self, make=partial(self.make, **settings), lapse=lapse)
 
 
 class OwnDecision(NamedTuple):

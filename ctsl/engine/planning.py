@@ -103,6 +103,7 @@ class DoorPlanner(Planner):
 
     def _remember(self, keys: Collection[bytes], worth: Floats) -> None:
         first, end = len(self.remembered), len(self.remembered) + len(keys)
-        self.worth = widen(self.worth, end)
+        if end > self.worth.shape[1]:
+            self.worth = widen(self.worth, end + end // 4)
         self.worth[: len(worth), first:end] = worth
         self.remembered.update(zip(keys, range(first, end), strict=True))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ctsl.engine import barriers, placement
-from ctsl.engine.arrays import Bools, Floats, Ints, draw, pick, true, widen
+from ctsl.engine.arrays import Bools, Floats, Ints, draw, padded, pick, true
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.task import Task
 
@@ -86,7 +86,7 @@ class Course(NamedTuple):
 
 
 class SimulatedWorld:
-    """The runs of some courses. Their tasks may differ in contexts, starts, schedule and grid."""
+    """The runs of some courses. Their tasks have the same keys, labels and barriers."""
 
     def __init__(self, courses: Sequence[Course], seed: int) -> None:
         self.courses, tasks = courses, [course.task for course in courses]
@@ -94,6 +94,7 @@ class SimulatedWorld:
         course = np.arange(len(courses)).repeat([len(each.numbers) for each in courses])
         self.course, self.length = course, np.array([task.trials for task in tasks])[course]
         self.max_steps = np.array([each.max_steps for each in courses])[course]
+        self.in_rooms = np.array([task.schedule == "rooms" for task in tasks])[course]
         # Agents in the same runs of a task meet the same trials, which are laid out once.
         keys = [(id(each.task), each.numbers.tobytes()) for each in courses]
         drawn = {
@@ -145,13 +146,7 @@ class SimulatedWorld:
         return step
 
     def _next_trial(self, runs: Ints, reward: Ints) -> None:
-        stage = self.stage[runs] + 1
-        stage = self.stage[runs] = stage * reward if self.task.schedule == "rooms" else stage
+        sent_back = self.in_rooms[runs] & (reward == 0)
+        stage = self.stage[runs] = np.where(sent_back, 0, self.stage[runs] + 1)
         self.going[runs] &= stage < self.length[runs]
         self.cell[runs] = pick(self.starts, runs, stage % self.length[runs])
-
-
-def padded(tables: Sequence[Ints]) -> Ints:
-    """Tables of shape (runs, entries, ...), one below the other."""
-    width = max(table.shape[1] for table in tables)
-    return np.concatenate([widen(table, width)[:, :width] for table in tables])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple, TypeAlias
 
+from ctsl.engine.agents import MetaAgent
 from ctsl.engine.arrays import Ints
 from ctsl.engine.loop import Player, new_learner, play
 from ctsl.engine.own import OwnAgent
@@ -17,9 +18,13 @@ from ctsl.running.log import Log
 Report: TypeAlias = Callable[[float], object]
 
 STEPS_PER_REPORT = 64
+#: The fields that the engine reads run by run. Runs that share a batch agree on every other field,
+#: so a new one keeps them apart until it is listed here.
+FREE_IN_TASK = ("contexts", "starts", "doors", "schedule")
+FREE_IN_AGENT = (*MetaAgent.PER_RUN, "clustering", "rule", "redraw", "update", "rate", "meta_beta")
 
 
-class Job(NamedTuple):
+class SimulationJob(NamedTuple):
     """Some runs of one agent in one task."""
 
     task: Task
@@ -33,20 +38,22 @@ class Job(NamedTuple):
         task, agent = self.task, self.agent
         if isinstance(agent, OwnAgent):
             return (id(self),)
-        free = {*agent.PER_RUN, "clustering", "rule", "redraw", "update", "rate", "meta_beta"}
+        free = {*FREE_IN_TASK, *FREE_IN_AGENT}
         if agent.gamma and usual_sweeps(agent.gamma, agent.tolerance or 1) <= MAX_SWEEPS_AT_ONCE:
             free.add("gamma")  # unless its plans would keep the others waiting
-        settings = [getattr(agent, field.name) for field in fields(agent) if field.name not in free]
-        rules = task.keys, task.labels, task.barriers, task.scattered, task.schedule == "rooms"
-        any_grid = task.labels and not task.barriers and agent.learns == "mapping"
-        return any_grid or task.grid, *rules, type(agent), *settings
+        if task.labels and not task.barriers and agent.learns == "mapping":
+            free |= {"size", "walls"}  # DoorPlanner plans on each run's own grid
+        shared = [
+            getattr(x, f.name) for x in (task, agent) for f in fields(x) if f.name not in free
+        ]
+        return type(agent), task.keys, *shared
 
 
 @dataclass(frozen=True)
 class Batch:
     """A piece of work that any process can do on its own."""
 
-    jobs: dict[int, Job]  #: by their places in the whole call
+    jobs: dict[int, SimulationJob]  #: by their places in the whole call
     seed: int
     record_steps: bool
 
@@ -78,14 +85,16 @@ class Batch:
         return dict(zip(self.jobs, log.tables(), strict=True))
 
 
-def pack(jobs: Sequence[Job], workers: int) -> list[dict[int, Job]]:
+def pack(jobs: Sequence[SimulationJob], workers: int) -> list[dict[int, SimulationJob]]:
     """Put jobs of a kind together, as long as every worker still gets some.
 
     A step costs little more for many runs than for a few, and no result depends on its company.
     """
     most = min(limits.SHARED * limits.BATCH_RUNS, sum(len(job.numbers) for job in jobs) / workers)
-    packed: list[dict[int, Job]] = []
-    filling: dict[Hashable, tuple[dict[int, Job], int, int]] = {}  # with its runs, and their size
+    packed: list[dict[int, SimulationJob]] = []
+    filling: dict[
+        Hashable, tuple[dict[int, SimulationJob], int, int]
+    ] = {}  # with its runs, and their size
     for place, job in enumerate(jobs):
         own = len(job.numbers), limits.working_bytes(job.task, job.agent)
         batch, runs, size = filling.get(job.kind, ({}, 0, 0))

@@ -1,29 +1,46 @@
-"""Keep each job's runs and trials on disk, if the environment variable CTSL_CACHE names a folder.
+"""Keep simulated runs and trials on disk, if the environment variable CTSL_CACHE names a folder.
 
-A job's results depend only on its task, its agent, its runs' numbers, the seed and the code. So
-any later call with the same job can use them, whatever else that call asks for.
+A set of runs depends only on its task, its agent, its runs' numbers, the seed and the code. So any
+later call with the same set can use its tables, whatever else that call asks for.
 """
 
 import hashlib
 import os
 import pickle
 import uuid
+from contextlib import suppress
 from dataclasses import asdict, astuple
-from functools import cache
 from pathlib import Path
 
 import numpy as np
+import scipy
 
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.models import MOVEMENT_MODELS, Mapping, Transitions
 from ctsl.engine.task import Task
-from ctsl.running.batch import Job
+from ctsl.running.batch import SimulationJob
 from ctsl.running.diagnostics import Columns
+from ctsl.running.tables import warn
 
 
-def file_for(job: Job, seed: int) -> Path | None:
-    """Where a job's tables are kept. One that runs a reader's own code has no such place."""
-    folder, (task, agent, numbers, max_steps) = os.environ.get("CTSL_CACHE"), job
+def code() -> str:
+    """A fingerprint of the package as it is on disk now."""
+    sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
+    return f"{hashlib.sha256(sources).hexdigest()} {np.__version__} {scipy.__version__}"
+
+
+IMPORTED = code()
+
+
+def folder() -> Path | None:
+    """The cache, unless ctsl was edited after its import: then either version might be running."""
+    name = os.environ.get("CTSL_CACHE")
+    return Path(os.path.expanduser(name)) if name and code() == IMPORTED else None
+
+
+def file_for(runs: SimulationJob, seed: int, folder: Path | None) -> Path | None:
+    """Where the tables of some runs are kept. Runs of a reader's own code have no such place."""
+    task, agent, numbers, max_steps = runs
     if not folder or type(task) is not Task or type(agent) not in (Agent, MetaAgent):
         return None
     settings = asdict(agent)
@@ -31,23 +48,27 @@ def file_for(job: Job, seed: int) -> Path | None:
         return None
     for name in settings.keys() & MetaAgent.PER_RUN:
         settings[name] = np.broadcast_to(settings[name], len(numbers)).tolist()
-    described = repr((code(), astuple(task), settings, numbers.tolist(), max_steps, seed))
-    return Path(folder, f"{hashlib.sha256(described.encode()).hexdigest()}.pickle")
+    described = repr((IMPORTED, astuple(task), settings, numbers.tolist(), max_steps, seed))
+    return folder / f"{hashlib.sha256(described.encode()).hexdigest()}.pickle"
 
 
-@cache
-def code() -> str:
-    sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
-    return f"{hashlib.sha256(sources).hexdigest()} {np.__version__}"
-
-
-def load(file: Path) -> dict[str, Columns]:
-    return pickle.loads(file.read_bytes())
+def load(file: Path) -> dict[str, Columns] | None:
+    """The tables, or None if the file has gone or is damaged."""
+    with suppress(Exception):  # a damaged pickle can raise anything
+        return pickle.loads(file.read_bytes())
+    return None
 
 
 def save(file: Path, tables: dict[str, Columns]) -> None:
-    """Other processes see the whole file, or none."""
-    file.parent.mkdir(parents=True, exist_ok=True)
+    """Other processes see the whole file, or none. Failing to write it costs only a warning."""
+    if not folder():  # a worker may have imported an edit that was made during the call
+        return
     unfinished = file.with_suffix(f".{uuid.uuid4().hex}")
-    unfinished.write_bytes(pickle.dumps({kind: tables[kind] for kind in ("runs", "trials")}))
-    unfinished.replace(file)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.write_bytes(pickle.dumps({kind: tables[kind] for kind in ("runs", "trials")}))
+        unfinished.replace(file)
+    except OSError as error:
+        warn(f"results were not kept in CTSL_CACHE, {file.parent}: {error.strerror}")
+        with suppress(OSError):
+            unfinished.unlink()

@@ -28,9 +28,8 @@ class Log:
 
     def note_step(self, now: Situation, decision: AnyDecision, step: Step) -> None:
         record = {**step._asdict(), "trial": self.trial[now.runs], "context": now.context}
+        record["doors"] = now.doors.astype(np.int16)
         record["run"] = record.pop("runs")
-        if self.world.task.scattered:
-            record["doors"] = now.doors
         if self.world.task.barriers:
             record["barriers"] = self.world.layouts[now.runs, self.stage[now.runs]]
         if isinstance(decision, MetaDecision):
@@ -131,8 +130,8 @@ def steps_table(task: Task, raw: Columns) -> Columns:
         "next_y": y[next_cell],
         "reward": raw.pop("reward").astype(np.int16),
     }
-    if "doors" in raw:
-        for label, door in zip(task.labels, raw.pop("doors").T, strict=True):
+    for label, door in zip(task.labels, raw.pop("doors").T, strict=True):
+        if task.scattered:
             table |= {f"goal_{label}_x": x[door], f"goal_{label}_y": y[door]}
     if "barriers" in raw:
         texts = [barriers.written(barriers.pairs(task.grid, layout)) for layout in task.layouts]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
-from ctsl.engine.arrays import Floats, Ints, widen
+from ctsl.engine.arrays import Floats, Ints, padded
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.task import Task
 from ctsl.running.gaps import warn_of_gaps
@@ -84,7 +84,7 @@ def assign_tasks(task: Tasks, steps: pd.DataFrame) -> tuple[Table, Ints, list[Ta
     by_run = task if isinstance(task, Mapping) else {None: task}
     kinds = [checks.instance("task, or each value in it,", one, Task) for one in by_run.values()]
     goals = [goal + axis for one in kinds for goal in goal_columns(one) for axis in "xy"]
-    table = Table("steps", steps, [*dict.fromkeys([*COLUMNS, *goals])], ["barriers"])
+    table = Table("steps", steps, COLUMNS, ["barriers", *dict.fromkeys(goals)])
     numbers: dict[str, int] = {}
     run = table.coded(
         "run", lambda v: -1 if v is None else numbers.setdefault(spelling(v), len(numbers)), ""
@@ -110,9 +110,7 @@ def read_by_task(table: Table, run: Ints, tasks: list[Task]) -> tuple[Situation,
     def joined(*arrays: Any) -> Any:  # doors and barriers are padded to the most that there are
         if arrays[0] is None:
             return None
-        if arrays[0].ndim > 1:
-            arrays = tuple(widen(a, max(b.shape[1] for b in arrays), -1) for a in arrays)
-        return np.concatenate(arrays)[order]
+        return (padded(arrays, -1) if arrays[0].ndim > 1 else np.concatenate(arrays))[order]
 
     befores, steps = zip(*parts, strict=True)
     before = Situation(*map(joined, *befores))

@@ -2,8 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +11,8 @@ from ctsl.engine.events import Situation, Step
 from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, new_learner, play
 from ctsl.running import diagnostics, limits
 from ctsl.running.diagnostics import Columns
+from ctsl.running.players import lined_up, player
 from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
-from ctsl.running.simulation import player
 
 
 def replay(task: Tasks, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
@@ -26,14 +24,16 @@ def replay(task: Tasks, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
 
     Args:
         task: The task in which the steps were taken, or a dict from each run to its own task.
-        agent: One agent. A setting given per run follows the order in which runs first appear.
+        agent: One agent. A list of values for a setting follows the order in which runs first
+            appear. A dict or a Series is matched to them by name.
         steps: A row per key press, for one run or many, with the columns run, trial, context, x, y,
             key, move, next_x, next_y and reward. Goals that move between trials also need
             ``goal_<label>_x`` and ``goal_<label>_y``. The optional column ``barriers`` gives a
-            trial's layout, as in ``1,1-1,2 0,1-0,2``, on its first row or on all. Key -1 is a
-            press of some other key, which the agent passes over. Letter case, spaces, empty rows
-            and extra columns make no difference. A row that is impossible raises an error, and
-            rows that seem to be missing give a warning.
+            trial's layout, as in ``1,1-1,2 0,1-0,2``, on its first row or on all. Where it is
+            blank, a task that has one layout has that one; "none" means none. Key -1 is a press of
+            some other key, which the agent passes over. Letter case, spaces, empty rows and extra
+            columns make no difference. A row that is impossible raises an error, and rows that
+            seem to be missing give a warning.
 
     Returns:
         A row for each row of ``steps`` that is not empty, under the same index. It has each key's
@@ -85,20 +85,15 @@ def playbacks(
 
     An agent never sees goals or mappings, so runs whose tasks differ only in those share a batch.
     """
-    agent = agent.for_runs(range(len(runs)), len(runs))
     views = [(t.grid, t.labels, t.doors, t.keys, *t.names) for t in recording.tasks]
     alike, names = defaultdict(list), recording.names.tolist()
+    agent = lined_up(agent, [names[run] for run in runs])
     for place, run in enumerate(runs):
         alike[views[run]].append(place)
     for group in alike.values():
         task = recording.tasks[runs[group[0]]]
         for some in limits.batches(task, agent, len(group)):
             places = group[some.start : some.stop]
-            own: dict[str, Any] = {
-                name: [values[place] for place in places]
-                for name in getattr(agent, "PER_RUN", ())
-                if isinstance(values := getattr(agent, name), tuple)
-            }
             world = RecordedWorld(recording, task, [recording.rows[runs[p]] for p in places])
-            learner = new_learner(task, [(replace(agent, **own), [names[runs[p]] for p in places])])
-            yield np.array(places), world, learner
+            cast = agent.for_runs(places, len(runs)), [names[runs[p]] for p in places]
+            yield np.array(places), world, new_learner(task, [cast])

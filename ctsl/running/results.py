@@ -1,8 +1,10 @@
 """What a simulation returns."""
 
+import pickle
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -11,10 +13,9 @@ import ctsl
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.task import Task
+from ctsl.running.beliefs import Beliefs, beliefs
 from ctsl.running.diagnostics import Columns
-
-if TYPE_CHECKING:
-    from ctsl.running.beliefs import Beliefs
+from ctsl.running.players import lined_up
 
 
 class GrowingTable:
@@ -43,6 +44,29 @@ class GrowingTable:
         return pd.DataFrame(series, copy=False)
 
 
+class Packed:
+    """An agent in a pickle of its own, so that its failure to load takes nothing else with it."""
+
+    def __init__(self, agent: Any) -> None:
+        self.agent = agent
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self.agent
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        pickled = b""
+        with suppress(Exception):  # such as a lambda
+            pickled = pickle.dumps(self.agent)
+        return unpacked, (pickled, str(self.agent))
+
+
+def unpacked(pickled: bytes, description: str) -> Any:
+    """The agent or, failing that, its description. Stored results name this function."""
+    with suppress(Exception):
+        return pickle.loads(pickled)
+    return description
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """Tidy tables from :func:`simulate`. Shown in a notebook, it gives its :meth:`summary`.
@@ -56,6 +80,9 @@ class Results:
       trial's end.
     - ``task``, ``agents`` (a dict by name), ``seed`` and ``version`` (of ctsl) say how it was
       made. Results that were pickled by release 0.1 have None for ``agents`` and ``seed``.
+
+    The tables always survive pickling. An agent of your own that cannot be saved, or whose code is
+    missing where the pickle is opened, comes back as its description in text.
     """
 
     task: Task
@@ -68,6 +95,13 @@ class Results:
 
     def __post_init__(self) -> None:
         checks.settle(self, version=ctsl.__version__)
+
+    def __copy__(self) -> Self:
+        return self  # it is frozen
+
+    def __getstate__(self) -> dict[str, Any]:
+        agents = self.agents and {name: Packed(agent) for name, agent in self.agents.items()}
+        return vars(self) | {"agents": agents}
 
     @property
     def steps(self) -> pd.DataFrame:
@@ -82,12 +116,8 @@ class Results:
             raise AttributeError("steps were not recorded; simulate with record_steps=True")
         return self._steps
 
-    def beliefs(
-        self, agent: str, run: int = 0, *, at: Literal["start", "end"] = "end"
-    ) -> "Beliefs":
+    def beliefs(self, agent: str, run: int = 0, *, at: Literal["start", "end"] = "end") -> Beliefs:
         """What the agent of this name believed at each trial of a run. See :func:`beliefs`."""
-        from ctsl.running.beliefs import beliefs  # replaying needs simulate, which needs Results
-
         if self.agents is None:
             raise ValueError("these results lack their agents; use beliefs(task, agent, steps)")
         one = self.agents[checks.choice("agent", agent, self.agents)]
@@ -95,7 +125,8 @@ class Results:
         runs = len(self.runs) // len(self.agents)
         run = checks.whole("run", run, 0, runs - 1)
         steps = self.steps[(self.steps["agent"] == agent) & (self.steps["run"] == run)]
-        return beliefs(self.task, one.for_runs(range(run, run + 1), runs), steps, at=at)
+        one = lined_up(one, range(runs)).for_runs([run], runs)
+        return beliefs(self.task, one, steps, at=at)
 
     def summary(self) -> pd.DataFrame:
         """A row per agent. Unfinished runs count with the steps they took, and are flagged."""

@@ -9,6 +9,7 @@ from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import LETTERS, MOVES, NONE
 from ctsl.engine.task import Task
 from ctsl.engine.world import ends_trial, press
+from ctsl.running.layouts import read_barriers
 from ctsl.running.tables import Table, position, spelling
 
 OTHER_KEY = -1  # a key that is not one of the task's
@@ -27,6 +28,7 @@ def read_rows(task: Task, table: Table, run: Ints) -> tuple[Situation, Step]:
     context = table.coded("context", position(task.names), f"one of {task.names}")
     doors = np.broadcast_to(task.door_cells, (len(run), len(task.door_cells)))
     if task.scattered:
+        table.require([goal + axis for goal in goal_columns(task) for axis in "xy"])
         doors = np.stack([read_cells(task, table, goal) for goal in goal_columns(task)], axis=1)
         shared = (np.diff(np.sort(doors), axis=1) == 0).any(axis=1)
         table.refuse(shared, lambda _: "two goals are on the same cell")
@@ -48,31 +50,6 @@ def read_cells(task: Task, table: Table, prefix: str) -> Ints:
     cells = task.grid.index(np.stack(xy, axis=1))
     table.refuse(~task.grid.open[cells], lambda _: f"{prefix}x, {prefix}y is a wall")
     return cells
-
-
-def read_barriers(task: Task, table: Table, run: Ints, trial: Ints) -> Ints:
-    """Each row's layout: that on its trial's first row or, with no such column, the task's."""
-    if "barriers" not in table:
-        if len(task.barriers) > 1:
-            raise ValueError("steps has no column barriers, to say which layout each trial had")
-        return task.layouts[np.zeros_like(run)]
-    layouts: dict[barriers.Layout, int] = {(): 0}
-
-    def number(text: object) -> int:
-        try:
-            layout = barriers.checked(task.grid, "barriers", "" if says_none(text) else str(text))
-        except ValueError as cause:
-            raise table.error(int((table.cells("barriers") == text).argmax()), cause) from None
-        return layouts.setdefault(layout, len(layouts))
-
-    own = table.apply("barriers", number)
-    first = pd.Series(own).groupby([run, trial]).transform("first").to_numpy()
-    table.refuse((own != first) & (own > 0), lambda _: "the barriers change within a trial")
-    return barriers.as_array(task.grid, list(layouts))[first]
-
-
-def says_none(cell: object) -> bool:
-    return checks.plain(cell) in ("none", "no", "false", "0", "-", "[]")
 
 
 def read_presses(task: Task, table: Table, now: Situation) -> Step:

@@ -4,20 +4,18 @@ import os
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
-from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from tqdm import tqdm
 
 from ctsl.engine import checks
-from ctsl.engine.agents import Agent, MetaAgent
-from ctsl.engine.loop import AgentLike, Player
-from ctsl.engine.own import OwnAgent
+from ctsl.engine.loop import AgentLike
 from ctsl.engine.task import Task
 from ctsl.running import cache, limits
-from ctsl.running.batch import Batch, Job, pack
+from ctsl.running.batch import Batch, SimulationJob, pack
 from ctsl.running.diagnostics import Columns
+from ctsl.running.players import lined_up, named_agents
 from ctsl.running.results import GrowingTable, Results
 
 
@@ -56,9 +54,10 @@ def simulate(
     limit = limits.step_limit(task, max_steps)
     limits.check_rows(task, runs * len(named), checks.flag("record_steps", record_steps))
     numbers = np.arange(runs, dtype=np.int32)
+    ready = {name: lined_up(agent, range(runs)) for name, agent in named.items()}
     work = [
-        (name, Job(task, agent.for_runs(some, runs), numbers[some], limit))
-        for name, agent in named.items()
+        (name, SimulationJob(task, agent.for_runs(some, runs), numbers[some], limit))
+        for name, agent in ready.items()
         for some in limits.batches(task, agent, runs)
     ]
     tables: dict[str, GrowingTable] = defaultdict(GrowingTable)
@@ -70,64 +69,27 @@ def simulate(
     return Results(task, tables["runs"].frame(), tables["trials"].frame(), steps, seed, named)
 
 
-def named(name: str, given: Any, *kinds: type) -> dict[Any, Any]:
-    """A dict, not empty, whose values are all of the given classes."""
-    if not isinstance(given, Mapping) or not given:
-        accepted = f"one {kinds[0].__name__}, or a dict of them by name that is not empty"
-        raise checks.refusal(name, accepted, given)
-    return {key: checks.instance(f"{name}[{key!r}]", value, *kinds) for key, value in given.items()}
-
-
-def named_agents(agents: Any) -> dict[str, Player]:
-    """``agents`` as a dict. One on its own is named after its kind, or its class."""
-    if not isinstance(agents, Mapping):
-        one = player("agents, unless it is a dict of them by name,", agents)
-        return {kind_of(agents): one}
-    if not agents:
-        raise checks.refusal("agents", "one agent, or a dict of them that is not empty", agents)
-    return {
-        checks.text("each name in agents", name): player(f"agents[{name!r}]", agent, name)
-        for name, agent in agents.items()
-    }
-
-
-def player(argument: str, agent: Any, name: str = "") -> Player:
-    """One of our agents as it is, or a reader's class ready for the loop."""
-    if isinstance(agent, Agent | MetaAgent):
-        return agent
-    if not callable(agent):
-        accepted = "an Agent, a MetaAgent or a class with policy and learn (the class itself)"
-        raise checks.refusal(argument, accepted, agent, TypeError)
-    return OwnAgent(agent, name or kind_of(agent))
-
-
-def kind_of(agent: Any) -> str:
-    if isinstance(agent, Agent):
-        return agent.clustering
-    if isinstance(agent, MetaAgent):
-        return "meta" if agent.rule == "bayes" else "rl_meta"
-    return getattr(getattr(agent, "func", agent), "__name__", "own")  # a partial has a func
-
-
 def run_jobs(
-    jobs: list[Job], seed: int, n_jobs: int | None, *, record_steps: bool = False
+    jobs: list[SimulationJob], seed: int, n_jobs: int | None, *, record_steps: bool = False
 ) -> Iterator[dict[str, Columns]]:
     """Yield each job's tables in order, from the cache or by running it."""
     if n_jobs is not None and (n_jobs := checks.whole("n_jobs", n_jobs, -1, 1024)) == 0:
         raise checks.refusal("n_jobs", "1 or more, -1 for all cores, or None", n_jobs)
-    files = [cache.file_for(job, seed) for job in jobs]
-    kept = {file for file in files if file and not record_steps and file.exists()}
+    folder = cache.folder()
+    files = [cache.file_for(job, seed, folder) for job in jobs]
+    kept = {file for file in files if file and not record_steps and os.path.exists(file)}
     due = [job for job, file in zip(jobs, files, strict=True) if file not in kept]
     with closing(run_batches(due, seed, n_jobs, record_steps)) as fresh:
-        for file in files:
-            tables = cache.load(file) if file in kept else next(fresh)
-            if file and file not in kept:
-                cache.save(file, tables)
+        for job, file in zip(jobs, files, strict=True):
+            if not (tables := cache.load(file) if file in kept else None):
+                (tables,) = run_batches([job], seed, 1, False) if file in kept else [next(fresh)]
+                if file:
+                    cache.save(file, tables)
             yield tables
 
 
 def run_batches(
-    jobs: list[Job], seed: int, n_jobs: int | None, record_steps: bool
+    jobs: list[SimulationJob], seed: int, n_jobs: int | None, record_steps: bool
 ) -> Generator[dict[str, Columns], None, None]:
     """Run the jobs in batches, here or through joblib, and yield their tables in order."""
     workers = effective_n_jobs(n_jobs)

@@ -14,9 +14,11 @@ from ctsl.engine.loop import AgentLike, Player
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.running import limits
-from ctsl.running.batch import Job
+from ctsl.running.batch import SimulationJob
+from ctsl.running.players import lined_up, named_agents
 from ctsl.running.results import GrowingTable
-from ctsl.running.simulation import named, named_agents, run_jobs
+from ctsl.running.simulation import run_jobs
+from ctsl.running.tables import warn
 
 #: Those of the tables in which a grid's settings become columns too.
 COLUMNS = {"task", "agent", "run", "steps", "trials", "finished", "capped", "trial", "phase"}
@@ -45,7 +47,8 @@ def sweep(
         agents: A dict from names to agents, or one agent.
         grid: The values to try for each setting, as in ``{"alpha": [0.5, 1, 2]}``. A setting that
             only meta-agents have, such as ``prior``, is ignored by the others. A class of your
-            own gets, as keywords, the settings that it takes.
+            own gets, as keywords, the settings that it takes, except those that you have fixed
+            with ``functools.partial``. If it takes no ``epsilon``, we add the random presses.
         table: Which table of :class:`Results` to return, "runs" or "trials".
 
     Returns:
@@ -53,7 +56,7 @@ def sweep(
         written as the text "None". A setting that an agent lacks is NaN, so group by it with
         ``dropna=False``.
     """
-    all_tasks = named("tasks", {"task": tasks} if isinstance(tasks, Task) else tasks, Task)
+    all_tasks = checks.named("tasks", {"task": tasks} if isinstance(tasks, Task) else tasks, Task)
     all_agents = named_agents(agents)
     values = checked_grid(grid, all_agents)
     checks.choice("table", table, ("runs", "trials"))
@@ -64,11 +67,11 @@ def sweep(
     labels, jobs = [], []
     for (task_name, task), (name, agent) in product(all_tasks.items(), all_agents.items()):
         limit = limits.step_limit(task, max_steps)
-        for stacked, settings in variants(agent, values, runs):
+        for stacked, settings in variants(agent, values, range(runs)):
             numbers = np.tile(np.arange(runs, dtype=np.int32), len(settings))
             for some in limits.batches(task, stacked, len(numbers)):
                 part = stacked.for_runs(some, len(numbers))
-                jobs.append(Job(task, part, numbers[some], limit))
+                jobs.append(SimulationJob(task, part, numbers[some], limit))
                 labels += [{"task": task_name, "agent": name, **settings[i // runs]} for i in some]
     results, trials = GrowingTable(), []
     for done in run_jobs(jobs, seed, n_jobs):
@@ -87,35 +90,64 @@ def checked_grid(grid: Any, agents: Mapping[str, Player]) -> dict[str, tuple[Any
     known = dict.fromkeys(name for agent in agents.values() for name in takes(agent, grid or {}))
     if taken := [name for name in grid or {} if name in known and name in COLUMNS]:
         raise ValueError(f"grid cannot vary {taken[0]!r}, a column of the results; rename it")
-    return {
+    values = {
         checks.choice("each name in grid", name, known): checks.items(
             f"grid[{name!r}]", values, "a list of one or more values"
         )
         for name, values in (grid or {}).items()
     }
+    warn_of_lost_contrasts(values, agents)
+    return values
+
+
+def warn_of_lost_contrasts(grid: Mapping[str, Sequence[Any]], agents: Mapping[str, Player]) -> None:
+    """Say so if a setting is varied in no agent, or if the grid makes two agents the same."""
+    for name in grid:
+        if not any(name in varied(agent, grid) for agent in agents.values()):
+            warn(f"grid does not vary {name}, because functools.partial has fixed it")
+    first: dict[Player, str] = {}
+    for name, agent in agents.items():
+        if not isinstance(agent, OwnAgent):
+            corner: dict[str, Any] = {n: values[0] for n, values in varied(agent, grid).items()}
+            twin = first.setdefault(replace(agent, **corner), name)
+            if agents[twin] != agent:
+                warn(
+                    f"grid overrides all that sets agent {name!r} apart from {twin!r}, so they "
+                    "will tie; to keep a setting fixed in one, give it a call of its own"
+                )
 
 
 def takes(agent: Player, grid: Mapping[str, Any]) -> list[str]:
-    """The names of the settings that a grid may vary in this agent."""
-    return agent.takes([*grid]) if isinstance(agent, OwnAgent) else [f.name for f in fields(agent)]
+    """The names of an agent's settings."""
+    if isinstance(agent, OwnAgent):
+        return [*agent.takes([*grid]), "epsilon"]
+    return [field.name for field in fields(agent)]
+
+
+def varied(agent: Player, grid: Mapping[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:
+    """The part of the grid that applies to this agent."""
+    fixed = getattr(agent.make, "keywords", {}) if isinstance(agent, OwnAgent) else {}
+    return {n: values for n, values in grid.items() if n in takes(agent, grid) and n not in fixed}
 
 
 def variants(
-    agent: Player, grid: Mapping[str, Sequence[Any]], runs: int
+    agent: Player, grid: Mapping[str, Sequence[Any]], runs: Sequence[Any]
 ) -> Iterator[tuple[Player, list[dict[str, Any]]]]:
     """Cover the grid with few agents, each with the list of combinations that it stands for.
 
-    Settings that may differ between runs are stacked in one agent, ``runs`` runs a combination.
+    Settings that may differ between runs are stacked in one agent, which has all the ``runs`` of
+    these names for the first combination, then all for the second, and so on.
     """
-    grid = {name: values for name, values in grid.items() if name in takes(agent, grid)}
+    grid, count = varied(agent, grid), len(runs)
     if isinstance(agent, OwnAgent):
         yield from ((agent.having(**each), [written(each)]) for each in combinations(grid))
         return
     stacked = combinations({n: v for n, v in grid.items() if n in agent.PER_RUN})
     for shared in combinations({n: v for n, v in grid.items() if n not in agent.PER_RUN}):
-        each = [replace(agent, **shared, **own).for_runs(range(runs), runs) for own in stacked]
+        each = [lined_up(replace(agent, **shared, **own), runs) for own in stacked]
+        each = [one.for_runs(range(count), count) for one in each]
         per_run: dict[str, Any] = {
-            name: np.concatenate([np.broadcast_to(getattr(one, name), runs) for one in each])
+            name: np.concatenate([np.broadcast_to(getattr(one, name), count) for one in each])
             for name in agent.PER_RUN
         }
         yield replace(each[0], **per_run), [written(shared) | own for own in stacked]

@@ -91,6 +91,11 @@ class Table:
     def __contains__(self, column: str) -> bool:
         return column in self._columns
 
+    def require(self, columns: Sequence[str]) -> None:
+        """Stop if some optional columns, which have turned out to be needed, are missing."""
+        for column in columns:
+            self._find(column, columns)
+
     def select(self, rows: Ints) -> Self:
         """The same table with only some of its rows."""
         part = copy.copy(self)

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def scores(log_evidence):
     wide = pd.DataFrame(log_evidence).rename_axis(index="run", columns="agent").add_prefix("m")
-    table = wide.stack().rename("log_likelihood").reset_index()
+    table = (wide - 10).stack().rename("log_likelihood").reset_index()
     return table.assign(presses=9, capped=False, at_chance=-1e5)
 
 
@@ -69,6 +69,40 @@ def test_one_extreme_participant_does_not_decide_and_chance_is_listed():
     result = compare_group(scores([[0, -5]] * 11 + [[-5000, 0]])).set_index("agent")
     assert result["wins"].to_dict() == {"m0": 11, "m1": 1, "chance": 0}
     assert result.loc["m0", "protected"] > 0.95
+
+
+@pytest.mark.parametrize(("a", "b"), [(20, 10), (15, 15)])
+def test_chance_takes_no_protection_away_if_nobody_follows_it(a, b):
+    result = compare_group(scores([[0, -900]] * a + [[-900, 0]] * b)).set_index("agent")
+    p_equal = 2.0 ** -(a + b) / (2.0 ** -(a + b) + special.beta(a + 1, b + 1))
+    protected = (1 - p_equal) * stats.beta(a + 1, b + 1).sf(0.5) + p_equal / 2
+    assert result.loc["m0", "p_equal"] == pytest.approx(p_equal)
+    assert result["protected"].tolist() == pytest.approx([protected, 1 - protected, 0], abs=0.006)
+
+
+def test_people_who_press_at_random_say_nothing_of_the_agents_but_may_be_the_commonest():
+    clear, lost = [[0, -900]] * 4 + [[-900, 0]] * 2, [[-2e5, -2e5]] * 20
+    result = compare_group(scores(clear + lost)).set_index("agent")
+    assert np.allclose(result["p_equal"], group(clear)["p_equal"][0])
+    assert result["protected"].tolist() == pytest.approx([0, 0, 1], abs=0.006)
+
+
+def test_an_evenly_split_population_is_seldom_given_a_winner(monkeypatch):
+    monkeypatch.setattr(evidence, "DRAWS", 1000)
+    rng = np.random.default_rng(0)
+    groups = [compare_group(scores(-900 * np.eye(2)[rng.choice(2, 30)])) for _ in range(40)]
+    exceedance, protected, p_equal = (
+        np.array([table[column].max() for table in groups])
+        for column in ("exceedance", "protected", "p_equal")
+    )
+    assert np.mean(protected > 0.9) <= 0.05 < np.mean(exceedance > 0.9)
+    assert np.median(p_equal) > 0.5
+
+
+def test_the_seed_fixes_the_sample():
+    first, again, other = (compare_group(scores([[0, -1]]), seed=seed) for seed in (1, 1, 2))
+    assert first.equals(again)
+    assert not first.equals(other)
 
 
 def test_a_run_that_lacks_an_agent_is_left_out():

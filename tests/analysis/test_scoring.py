@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from ctsl import Agent, Block, Context, MetaAgent, Task, replay, simulate
-from ctsl.analysis.scoring import best_fit, compare, log_likelihood
+from ctsl.analysis.scoring import best_fit, compare, compare_group, log_likelihood
 from ctsl.running import limits
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -149,7 +149,7 @@ def test_tied_agents_share_the_win():
         (lambda s: {"scored": "trial > 3"}, "scored must be one True or False"),
         (lambda s: {"scored": s.trial}, "each of scored must be True or False"),
         (lambda s: {"scored": (s.trial > 3)[::-1]}, "scored must have the same index"),
-        (lambda s: {"scored": s.run != "007"}, "run '007' has none"),
+        (lambda s: {"scored": s.run == "nobody"}, "leaves none to score"),
         (lambda s: {"lapse": 1.5}, "lapse must be"),
         (lambda s: {"grid": {"alfa": [1]}}, "each name in grid"),
         (lambda s: {"grid": {"alpha": [0]}}, "alpha must be"),
@@ -168,6 +168,28 @@ def test_summaries_refuse_other_tables_and_unequal_data(steps, summary):
         summary(steps)
     with pytest.raises(ValueError, match="same presses"):
         summary(table(a=[-1], b=[-2]).assign(presses=[9, 5]))
+
+
+@pytest.mark.parametrize("summary", [best_fit, compare, compare_group])
+def test_scores_with_their_sign_flipped_are_refused(summary):
+    with pytest.raises(ValueError, match=r"row 0 .*log_likelihood is above 0.*flip its sign"):
+        summary(table(a=[30], b=[20]))
+    with pytest.raises(ValueError, match="at_chance is above 0"):
+        summary(table(a=[-30], b=[-20]).assign(at_chance=40))
+
+
+def test_a_plain_table_of_run_agent_and_log_likelihood_is_enough():
+    plain = pd.read_csv(StringIO("Run,Agent,Log likelihood\n1,a,-9\n1,b,-5\n2,a,-7\n2,b,-7"))
+    assert compare(plain)["wins"].tolist() == [0, 1, 0.5, 0.5]
+    assert compare_group(plain).set_index("agent")["wins"].to_dict() == {"a": 0.5, "b": 1.5}
+    assert best_fit(plain)["log_likelihood"].tolist() == [-9, -5, -7, -7]
+
+
+def test_a_grid_that_makes_two_agents_the_same_says_so(steps):
+    agents = {"free": JOINT, "shy": replace(JOINT, alpha=9)}
+    log_likelihood(TASK, agents, steps, {"beta": [1]})
+    with pytest.warns(UserWarning, match="sets agent 'shy' apart from 'free'"):
+        log_likelihood(TASK, agents, steps, {"alpha": [1]})
 
 
 def test_a_phase_is_scored_by_name_even_if_a_context_is_in_two():

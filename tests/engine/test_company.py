@@ -1,7 +1,7 @@
 """Agents and tasks share batches, and no run's results depend on its company."""
 
 from collections import namedtuple
-from dataclasses import replace
+from dataclasses import field, fields, make_dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from ctsl import Agent, Context, MetaAgent, Task, paper, simulate, sweep
 from ctsl.engine import planning
 from ctsl.engine.lists import Lists
 from ctsl.running import limits
-from ctsl.running.batch import Batch, Job, pack
+from ctsl.running.batch import Batch, SimulationJob, pack
 
 CONTEXTS = [Context("a", (0, 0), "UDLR.", 2), Context("b", (2, 2), ".LRUD", 2)]
 TASK = Task([*CONTEXTS, Context("c", (0, 0), ".LRUD", 2)], size=(3, 3))
@@ -19,7 +19,7 @@ ROOMS = {count: paper.study("rooms", rooms=count, size=3).task for count in (3, 
 
 
 def job(agent, task=TASK, runs=2):
-    return Job(task, agent, np.arange(runs), 100)
+    return SimulationJob(task, agent, np.arange(runs), 100)
 
 
 def packed(*jobs, workers=1):
@@ -69,6 +69,94 @@ def test_tasks_together_give_what_each_gives_alone(tasks, agent):
         sweep({name: t}, agent, runs=3, max_steps=90, table="trials") for name, t in tasks.items()
     ]
     pd.testing.assert_frame_equal(together, pd.concat(alone, ignore_index=True))
+
+
+DOORS = Task(
+    [Context("a", "A", "UDLR", 2), Context("b", "B", "LRUD", 2)],
+    size=(5, 5),
+    labels=["A", "B"],
+    doors=[(1, 1), (3, 3)],
+)
+#: Another value for each field. A new field fails the tests below until it has one.
+OTHER = {
+    "contexts": [Context("b", "A", "DULR", 1), Context(0, "B", "RLUD", 1), Context(1, "B", "UDLR")],
+    "size": (6, 5),
+    "walls": [(2, 2)],
+    "barriers": ["0,0-0,1"],
+    "starts": [(0, 3)],
+    "labels": ["B", "A"],
+    "doors": None,
+    "schedule": "rooms",
+    "alpha": 9,
+    "gamma": 0.5,
+    "beta": 1,
+    "epsilon": 0.5,
+    "softmax_passes": 2,
+    "key_rule": "printed",
+    "tolerance": 0.5,
+    "learns": "transitions",
+    "inference": "average",
+    "separate_draws": True,
+    "likelihood": "marginal",
+    "reward_pseudocount": 1,
+    "movement_pseudocount": 1,
+    "prune_ratio": 1.1,
+    "prune_every_trial": True,
+    "max_partitions": 1,
+    "clustering": "flat",
+    "rule": "bayes",
+    "prior": 0.9,
+    "redraw": "step",
+    "update": "actor",
+    "rate": 0.9,
+    "meta_beta": 1,
+}
+
+
+def assert_company_changes_nothing(*jobs):
+    if len(batches := pack(jobs, 1)) == 1:  # or else they have no company
+        for place, tables in Batch(batches[0], 0, record_steps=True).run().items():
+            alone = Batch({0: jobs[place]}, 0, record_steps=True).run()[0]
+            np.testing.assert_equal(rounded(tables), rounded(alone))
+
+
+def rounded(tables):
+    return {kind: pd.DataFrame(table).round(8).to_dict("list") for kind, table in tables.items()}
+
+
+@pytest.mark.parametrize("name", [f.name for f in fields(Task)])
+@pytest.mark.parametrize("learns", ["mapping", "transitions"])
+def test_tasks_that_differ_in_one_field_give_what_each_gives_alone(name, learns):
+    jobs = [
+        job(Agent("joint", learns=learns), t)
+        for t in (DOORS, replace(DOORS, **{name: OTHER[name]}))
+    ]
+    assert_company_changes_nothing(*jobs)
+    assert_company_changes_nothing(*jobs[::-1])
+
+
+@pytest.mark.parametrize("name", sorted({f.name for f in fields(Agent) + fields(MetaAgent)}))
+def test_agents_that_differ_in_one_field_do_what_each_does_alone(name):
+    agent = Agent("joint") if name == "clustering" else MetaAgent("rl")
+    assert_company_changes_nothing(
+        job(agent, DOORS), job(replace(agent, **{name: OTHER[name]}), DOORS)
+    )
+
+
+def test_each_run_has_its_own_step_limit():
+    jobs = {limit: job(Agent("flat"))._replace(max_steps=limit) for limit in (3, 5)}
+    for limit, tables in Batch(jobs, 0, record_steps=False).run().items():
+        assert tables["runs"]["steps"].tolist() == [limit, limit]
+
+
+def test_a_new_field_keeps_runs_apart_until_it_is_declared_free():
+    NewAgent, NewTask = (
+        make_dataclass("New", [("new", int, field(default=0))], bases=(base,), frozen=True)
+        for base in (Agent, Task)
+    )
+    agents = [job(NewAgent("joint", new=new)) for new in (0, 1, 0)]
+    tasks = [job(Agent("joint"), NewTask(CONTEXTS, new=new)) for new in (0, 1, 0)]
+    assert packed(*agents) == packed(*tasks) == [[0, 2], [1]]
 
 
 def test_what_is_kept_apart():

@@ -90,6 +90,13 @@ def test_the_meta_agent_has_its_parts_beliefs_and_weighs_their_goals():
     assert np.allclose(goal["meta"], w * goal["joint"] + (1 - w) * goal["reward"])
 
 
+def test_a_hidden_goal_is_listed_at_its_own_x_and_y():
+    task = Task([Context("a", (3, 0), "UDLR", 1)], size=(4, 2))
+    goals = simulate(task, Agent("flat"), runs=1).beliefs("flat").goals
+    assert goals.loc[goals["true"], ["goal", "x", "y"]].to_numpy().tolist() == [["(3, 0)", 3, 0]]
+    assert goals["goal"].tolist() == [f"({x}, {y})" for x, y in zip(goals.x, goals.y, strict=True)]
+
+
 def test_saved_results_can_be_run_again():
     results = pickle.loads(pickle.dumps(simulate(DOORS, KINDS, runs=2, seed=7)))
     assert (results.agents, results.seed, results.version) == (KINDS, 7, ctsl.__version__)

@@ -1,6 +1,9 @@
 """With CTSL_CACHE set, a job is run once, and nobody gets another job's results."""
 
+import errno
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,12 +12,12 @@ import pytest
 from ctsl import Agent, Context, MetaAgent, Task, simulate, sweep
 from ctsl.engine.models import MOVEMENT_MODELS, Mapping
 from ctsl.running import cache
-from ctsl.running.batch import Batch, Job
+from ctsl.running.batch import Batch, SimulationJob
 
 CONTEXTS = [Context("a", (0, 0), "UDLR", 2), Context("b", (2, 2), "LRUD", 2)]
 TASK = Task(CONTEXTS, size=(3, 3))
 AGENTS = {"joint": Agent("joint"), "meta": MetaAgent()}
-JOB = Job(TASK, MetaAgent(), np.arange(2000), 100)
+JOB = SimulationJob(TASK, MetaAgent(), np.arange(2000), 100)
 
 
 @pytest.fixture
@@ -50,7 +53,7 @@ def test_steps_are_not_kept_so_a_call_that_wants_them_runs_again(ran):
     assert len(ran) == 2
 
 
-def test_whatever_can_change_a_result_changes_the_file(ran, monkeypatch):
+def test_whatever_can_change_a_result_changes_the_file(monkeypatch, tmp_path):
     alphas = np.ones(2000)
     alphas[1000] = 2  # NumPy would print this array without its middle
     tasks = [
@@ -62,9 +65,59 @@ def test_whatever_can_change_a_result_changes_the_file(ran, monkeypatch):
     agents = [Agent("joint"), MetaAgent("rl"), MetaAgent(alpha=alphas), MetaAgent(beta=5 + 1e-12)]
     jobs = [JOB, JOB._replace(numbers=JOB.numbers + 1), JOB._replace(max_steps=101)]
     jobs += [JOB._replace(task=t) for t in tasks] + [JOB._replace(agent=a) for a in agents]
-    files = [cache.file_for(JOB, seed=1), *(cache.file_for(job, seed=0) for job in jobs)]
-    monkeypatch.setattr(cache, "code", lambda: "edited")
-    assert len({*files, cache.file_for(JOB, seed=0), None}) == len(files) + 2
+    files = [cache.file_for(JOB, 1, tmp_path), *(cache.file_for(job, 0, tmp_path) for job in jobs)]
+    monkeypatch.setattr(cache, "IMPORTED", "edited")
+    assert len({*files, cache.file_for(JOB, 0, tmp_path), None}) == len(files) + 2
+
+
+def runs(agents=AGENTS):
+    return simulate(TASK, agents, runs=2, record_steps=False).runs
+
+
+@pytest.mark.parametrize("file", ["engine/belief.py", "running/log.py"])
+def test_once_the_code_is_edited_the_cache_is_neither_read_nor_written(
+    file, ran, monkeypatch, tmp_path
+):
+    copy = shutil.copytree(Path(cache.__file__).parents[1], tmp_path / "ctsl")
+    monkeypatch.setattr(cache, "__file__", str(copy / "running/cache.py"))
+    runs(AGENTS["joint"])
+    (entry,) = (tmp_path / "new").iterdir()
+    (copy / file).write_text("edited")
+    runs()
+    cache.save(entry.with_stem("begun before the edit"), cache.load(entry))
+    assert ran == [AGENTS["joint"], *AGENTS.values()]
+    assert [*(tmp_path / "new").iterdir()] == [entry]
+
+
+def test_an_entry_that_is_damaged_or_goes_during_a_call_is_made_again(ran, monkeypatch, tmp_path):
+    right, load = runs(), cache.load
+    for file, size in zip((tmp_path / "new").iterdir(), (0, 99), strict=True):
+        file.write_bytes(file.read_bytes()[:size])
+    for _ in ("mended", "read"):
+        pd.testing.assert_frame_equal(runs(), right)
+    assert len(ran) == 4
+    monkeypatch.setattr(cache, "load", lambda file: shutil.rmtree(file.parent) or load(file))
+    pd.testing.assert_frame_equal(runs(), right)
+
+
+def test_a_folder_that_cannot_be_written_costs_a_warning_and_no_result(ran, monkeypatch, tmp_path):
+    def fill_the_disk(file, data):
+        file.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.warns(UserWarning, match="not kept in CTSL_CACHE.*No space"):
+        assert len(runs()) == 4
+    (tmp_path / "new").rmdir()  # so nothing was left in it
+    (tmp_path / "new").touch()
+    with pytest.warns(UserWarning, match="not kept in CTSL_CACHE"):
+        assert len(runs()) == 4
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
+    for name, value in {"HOME": tmp_path, "USERPROFILE": tmp_path, "CTSL_CACHE": "~/x"}.items():
+        monkeypatch.setenv(name, str(value))
+    assert cache.folder() == tmp_path / "x"
 
 
 def test_a_readers_own_code_is_never_cached(ran, monkeypatch, tmp_path):

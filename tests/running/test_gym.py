@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
@@ -48,3 +49,18 @@ def test_it_is_truncated_at_the_step_limit_and_refuses_bad_steps():
     assert [env.step(0)[2:4] for _ in range(2)] == [(False, False), (False, True)]
     with pytest.raises(ResetNeeded):
         env.step(0)
+
+
+def test_an_assigned_generator_decides_the_episodes():
+    def starts(seed):
+        env = TaskEnv(TASKS["labelled"], render_mode=None)
+        env.np_random = np.random.default_rng(seed)
+        return [env.reset()[0]["doors"].tolist() for _ in range(3)]
+
+    assert starts(1) == starts(1) != starts(2)
+    assert starts(1)[0] != starts(1)[1]
+
+
+def test_it_cannot_be_rendered():
+    with pytest.raises(ValueError, match="render_mode must be None"):
+        TaskEnv(TASKS["hidden"], render_mode="human")

@@ -1,14 +1,17 @@
 """A reader's own class goes through the same loop as our agents."""
 
+import copy
 import functools
+import pickle
 import re
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from ctsl import Agent, Context, Task, paper, plots, replay, simulate, sweep
-from ctsl.analysis.scoring import log_likelihood
+from ctsl.analysis.scoring import compare, log_likelihood
 
 TASK = Task([Context("a", (0, 0), "UDLR.", 2), Context("b", (2, 1), ".RLDU", 2)], size=(3, 3))
 EVENTS = ["run", "trial", "context", "x", "y", "key", "move", "next_x", "next_y", "reward"]
@@ -87,8 +90,49 @@ def test_a_grid_gives_each_agent_the_settings_that_it_takes(steps):
     table = sweep(TASK, agents, grid, runs=3, n_jobs=1)
     assert table.groupby("agent").size().to_dict() == {"own": 6, "ours": 9}
     assert table.query("rate == 0.5")["steps"].tolist() == steps.groupby("run").size().tolist()
-    with pytest.raises(ValueError, match="each name in grid must be one of 'rate', not 'rat'"):
+    with pytest.raises(
+        ValueError, match="each name in grid must be one of 'rate', 'epsilon', not 'rat'"
+    ):
         sweep(TASK, Habit, {"rat": [1]})
+
+
+def test_a_class_without_epsilon_gets_the_same_lapses_as_one_that_has_it(steps):
+    class Slipping(Habit):
+        def __init__(self, world, rate, epsilon):
+            super().__init__(world, rate * (1 - epsilon))
+
+    agents, grid = {"without": Habit, "with": Slipping}, {"rate": [1], "epsilon": [0.1, 0.5]}
+    scores = log_likelihood(TASK, agents, steps, grid, lapse=0.02)
+    assert np.allclose(
+        compare(scores).query("agent != 'chance'").groupby("run").log_evidence.std(), 0
+    )
+    runs = sweep(TASK, agents, grid, runs=2, n_jobs=1, max_steps=200).set_index("agent")
+    assert runs.loc["without", "steps"].tolist() == runs.loc["with", "steps"].tolist()
+
+
+def test_a_value_fixed_by_partial_stays_fixed(steps):
+    nested, grid = functools.partial(Habit, rate=0), {"rate": [0.3, 0.5]}
+    scores = log_likelihood(TASK, {"full": Habit, "nested": nested}, steps, grid)
+    fixed = scores.query("agent == 'nested'")
+    assert np.allclose(fixed["log_likelihood"], fixed["at_chance"])
+    assert (len(fixed), fixed["rate"].count(), scores["rate"].count()) == (3, 0, 6)
+    with pytest.warns(UserWarning, match="grid does not vary rate"):
+        log_likelihood(TASK, nested, steps, grid)
+
+
+def test_the_tables_of_saved_results_always_come_back(monkeypatch):
+    agents = {"class": Habit, "lambda": lambda world: Habit(world), "ours": Agent("joint")}
+    results = simulate(TASK, agents, runs=2, max_steps=9)
+    saved = pickle.dumps(results)
+    assert copy.deepcopy(results).agents == copy.copy(results).agents == results.agents
+    again = simulate(TASK, {"class": pickle.loads(saved).agents["class"]}, runs=2, max_steps=9)
+    assert again.steps["key"].tolist() == results.steps.query("agent == 'class'")["key"].tolist()
+    monkeypatch.delattr(sys.modules[__name__], "Habit")  # as in another process
+    opened = pickle.loads(pickle.dumps(pickle.loads(saved)))
+    for table in ("runs", "trials", "steps"):
+        pd.testing.assert_frame_equal(getattr(opened, table), getattr(results, table))
+    assert "Habit" in opened.agents["class"] and "lambda" in opened.agents["lambda"]
+    assert len(opened.beliefs("ours").goals) > 0
 
 
 @pytest.mark.parametrize(

@@ -58,8 +58,11 @@ def test_the_column_overrules_the_task_and_is_needed_only_to_choose():
     one, two = replace(PLAIN, barriers=layouts[:1]), replace(PLAIN, barriers=layouts)
     steps = simulate(two, AGENT, runs=2).steps
     saved = pd.read_csv(StringIO(steps.to_csv()))
-    for task in (PLAIN, one, two):
+    for task in (PLAIN, two):
         assert np.allclose(replay(task, AGENT, saved)["kl_reward"], steps["kl_reward"])
+    with pytest.warns(UserWarning, match="none of the task's layouts"):
+        overruled = replay(replace(PLAIN, barriers=["2,2-2,3"]), AGENT, saved)
+    assert_frame_equal(overruled, replay(two, AGENT, saved))
     with pytest.raises(ValueError, match="no column barriers"):
         replay(two, AGENT, steps.drop(columns="barriers"))
     steps = simulate(one, AGENT, runs=2).steps

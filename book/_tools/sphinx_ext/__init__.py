@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 
-from .anchors import Anchors
+from .anchors import PlaceAnchors
 
 STAGED = ".staged"  # a file that the build puts beside the staged pages
 STATELESS = ("sphinx_multitoc_numbering", "sphinx-mathjax-offline")  # but they do not say so
@@ -18,7 +18,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
             "Error: run `make book` (or `python -m book._tools book`) to build this book. It "
             "executes the chapters, and then calls Jupyter Book itself. Nothing has been changed."
         )
-    app.add_transform(Anchors)
+    app.add_transform(PlaceAnchors)
     app.connect("builder-inited", _use_all_cores)
     # The book has its own search, so it keeps Sphinx's page for that, but needs no index.
     app.connect("doctree-resolved", lambda app, *_: setattr(app.builder, "indexer", None))

@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
 
-class Anchors(SphinxTransform):
+class PlaceAnchors(SphinxTransform):
     default_priority = 878  # just before MyST resolves the links within a page
 
     def apply(self, **_: Any) -> None:

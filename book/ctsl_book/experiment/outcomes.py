@@ -11,7 +11,6 @@ import pandas as pd
 from ctsl.analysis import stats
 from ctsl.engine import checks
 from ctsl.running.results import Results
-from ctsl.running.simulation import named
 from ctsl_book.experiment.experiments import DESIGNS
 
 
@@ -63,7 +62,7 @@ def shares(results: Mapping[str, Results]) -> pd.DataFrame:
         results: The results of each design, by its name in ``DESIGNS``.
     """
     columns = {}
-    for design, result in named("results", results, Results).items():
+    for design, result in checks.named("results", results, Results).items():
         first = DESIGNS[checks.choice("each name in results", design, DESIGNS)].scored
         trials = result.trials.query(f"phase == 'test' and visit <= {first}")
         for context, rows in trials.groupby("context"):

@@ -83,13 +83,13 @@ def _only(table: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
 def priors(outcomes: Outcomes, *, runs: int, seed: int, alpha: float) -> pd.DataFrame:
     """The Bayesian meta-agent's trials in the same tasks for several priors, as the text has it."""
     tasks = {sim: outcomes[sim, "text"].task for sim in SIMULATIONS}
-    agent, some = MetaAgent(alpha=alpha), outcomes["sim1", "text"]
+    agent, some = MetaAgent(alpha=alpha, prior=0.5), outcomes["sim1", "text"]
     even = some.seed == seed and (some.agents or {}).get("meta") == agent  # already simulated
-    grid = {"prior": [prior for prior in PRIORS if prior != agent.prior or not even]}
+    grid = {"prior": [prior for prior in PRIORS if prior != 0.5 or not even]}
     parts = [sweep(tasks, agent, grid, runs=runs, seed=seed, table="trials")]
     for sim in SIMULATIONS if even else ():
         trials = outcomes[sim, "text"].trials.query("agent == 'meta'")
-        parts.append(trials[trials["run"] < runs].assign(task=sim, prior=agent.prior))
+        parts.append(trials[trials["run"] < runs].assign(task=sim, prior=0.5))
     return pd.concat(parts, ignore_index=True)
 
 
