@@ -3,6 +3,7 @@
 import ast
 import importlib
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -90,6 +91,25 @@ def test_imports_run_one_way():
         ("engine/task", "ctsl.analysis.information.mutual_information"),
         ("engine/task", "ctsl.plots.task.draw_task"),
     }
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    files = {
+        ".".join(f.relative_to(ROOT).with_suffix("").parts): f for f in ROOT.glob("ctsl/*/*.py")
+    }
+    needs = {
+        module: {part for name in imports(file) for part in (name, name.rpartition(".")[0])}
+        for module, file in files.items()
+    }
+    needs["ctsl.engine.task"].remove("ctsl.plots.task")  # Task.draw
+    order = [*TopologicalSorter({m: used & {*files} for m, used in needs.items()}).static_order()]
+    assert order.index("ctsl.running.beliefs") < order.index("ctsl.running.results")
+
+
+def test_the_gymnasium_recipe_puts_first_episodes_beside_our_agents():
+    page = (ROOT / "book/reference/api.md").read_text("utf-8")
+    means = run_example(page.split("### A learner from")[1])["means"]
+    assert means["Q-learning"] > 3 * means["flat"] > 3 * means["independent"]
 
 
 def test_the_api_page_lists_all_that_is_public():

@@ -131,7 +131,7 @@ class Posteriors:
         partitions, groups = self.partitions.read(beliefs)
         cluster = self.partitions.holding(partitions, groups.each(context))
         # Sort the partitions so that those with the same candidate form a group.
-        place = np.lexsort((cluster, groups.owner))
+        place = np.argsort(groups.owner * self.clusters.count + cluster)
         cluster, score = cluster[place], self.partitions.score(partitions)[place]
         starts = true(np.append(True, cluster[1:] != cluster[:-1]))
         alike = grouped(np.append(starts[1:], len(place)) - starts)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ctsl.engine import crp
-from ctsl.engine.arrays import Bools, Floats, Ints, total, true
+from ctsl.engine.arrays import Bools, Floats, Ints, pick, total, true
 from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
 from ctsl.engine.lists import Lists, Owners, take
 
@@ -39,8 +39,8 @@ class Partitions(Lists[Partition]):
 
     def holding(self, partitions: Partition, context: ContextIds) -> ClusterIds:
         """The cluster that holds a context, given one for each partition."""
-        holds = self.clusters.items.members[partitions.clusters, context[:, None]]
-        return partitions.clusters[holds]
+        holds = pick(self.clusters.items.members, partitions.clusters, context[:, None])
+        return partitions.clusters.take(true(holds.ravel()))
 
     def prune(self, beliefs: BeliefIds, ratio: float) -> None:
         """Keep the partitions that have more than 1 / ratio of the best one's posterior."""

@@ -1,7 +1,7 @@
 """Record what a release gave its users, as the archive that the tests beside this file read.
 
 Run it with the release's own Python, in its checkout, after `make book` and
-`make course PROFILE=quick`: `python path/to/record.py path/to/0.1.zip`.
+`make course PROFILE=quick`: `python path/to/record.py path/to/0.2.zip`.
 """
 
 import inspect
@@ -11,11 +11,25 @@ import pkgutil
 import re
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from zipfile import ZIP_LZMA, ZipFile
 
-from ctsl import Block, Context, Task, paper, simulate
+from ctsl import Agent, Block, Context, Task, paper, simulate
 from ctsl.analysis.scoring import log_likelihood
+
+
+class Stubborn:
+    """An agent of one's own. Its pickle calls it `__main__.Stubborn`, as a notebook's would."""
+
+    def __init__(self, world, key):
+        self.chances = [float(k == key) for k in range(world.keys)]
+
+    def policy(self, now):
+        return self.chances
+
+    def learn(self, now, step):
+        pass
 
 
 def arguments(name):
@@ -32,6 +46,8 @@ def studies():
     contexts = [Context("x", "A", "UDLR."), Context("y", "B", ".RLDU")]
     moving = Task(contexts, labels=["A", "B"], schedule=[Block({"x": 3, "y": 2}, phase="test")])
     chosen.append(replace(chosen[-1], task=moving))
+    barred = replace(moving, barriers=["1,1-1,2 2,2-3,2", ""])
+    chosen.append(replace(chosen[-1], task=barred, agents={"joint": Agent("joint", beta=[3, 9])}))
     options = {"runs": 2, "seed": 5, "max_steps": 300}
     return [(s.task, s.agents, options, simulate(s.task, s.agents, **options)) for s in chosen]
 
@@ -45,10 +61,16 @@ def record(archive):
     archive.writestr("steps.csv", steps.to_csv(index=False))
     scores = log_likelihood(task, agents, steps, {"alpha": [0.5, 2]}, lapse=0.05)
     archive.writestr("scores.csv", scores.to_csv(index=False))
+    barred = saved[-1][-1]
+    archive.writestr("barriers.csv", barred.steps.to_csv(index=False))
+    archive.writestr("beliefs.pickle", pickle.dumps(barred.beliefs("joint", 1)))
+    own = simulate(task, partial(Stubborn, key=1), runs=1, max_steps=5)
+    archive.writestr("own.pickle", pickle.dumps(own))
     for file in ("_toc.yml", "book/reference/package.md"):
         archive.write(file, Path(file).name)
     for file in Path("_build/course/instructor").rglob("*.ipynb"):
-        archive.write(file, f"notebooks/{file.name}")
+        if file.parent.name != "course":  # the project's answer, which is stored with its outputs
+            archive.write(file, f"notebooks/{file.name}")
     verdicts = "_build/html/_sources/book/replication/verdicts.ipynb"
     archive.write(verdicts, "notebooks/verdicts.ipynb")
 
