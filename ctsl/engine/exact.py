@@ -1,18 +1,16 @@
 """Exact solutions of the Bellman equation (Eq 2), over moves and over keys."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from ctsl.engine.arrays import Floats, Ints, true
+from ctsl.engine.arrays import Floats, true
 from ctsl.engine.bellman import Problem
-from ctsl.engine.grid import NONE, Grid
+from ctsl.engine.grid import NONE
 
 PRECISION = 1e-14
 
 
 def solve_moves(problem: Problem) -> Floats:
-    """Exact value iteration over moves, in about as many rounds as the grid is wide.
+    """Exact value iteration over moves, in as many rounds as the longest best path has steps.
 
     Moves can be undone, so the best path always ends by shuttling between two cells, or staying
     in one, for ever. That is a geometric series. Starting from its sum, each round only has to
@@ -28,28 +26,14 @@ def solve_moves(problem: Problem) -> Floats:
 
 def improve(problem: Problem, worth: Floats, rounds: int) -> tuple[Floats, bool]:
     """U after up to so many ``rounds`` of Eq 2, from below, and whether it has settled."""
-    order, back, colours = chessboard(problem.grid, problem.outcomes)
-    backup, worth = problem.backup(order), worth.take(order, axis=0)
+    backup, worth = problem.backup(np.arange(len(worth))), worth.copy()
     after = worth.sum(axis=0)  # no value falls, so a run has settled when their sum has
     for _ in range(rounds):
-        for cells, sources in colours:
-            backup(worth.take(sources, axis=0), cells, worth[cells])
+        backup(worth.take(problem.grid.successors[: problem.outcomes], axis=0), slice(None), worth)
         before, after = after, worth.sum(axis=0)
-        if settled := not true(after - before > PRECISION * (1 + abs(after))).size:
-            break
-    return worth.take(back, axis=0), settled
-
-
-@lru_cache(maxsize=32)
-def chessboard(grid: Grid, outcomes: int) -> tuple[Ints, Ints, list[tuple[slice, Ints]]]:
-    """An order with the black cells first, its inverse, and each colour's cells and successors.
-
-    Every move changes colour. So if the colours take turns, news goes two steps in a round.
-    """
-    colour = grid.xy.sum(axis=1) % 2
-    order, black = colour.argsort(kind="stable"), grid.cells - colour.sum()
-    back, halves = order.argsort(), (slice(black), slice(black, None))
-    return order, back, [(half, back[grid.successors[:outcomes, order[half]]]) for half in halves]
+        if not true(after - before > PRECISION * (1 + abs(after))).size:
+            return worth, True
+    return worth, False
 
 
 def solve_keys(problem: Problem) -> Floats:
