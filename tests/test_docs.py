@@ -57,7 +57,8 @@ def test_the_added_count_model_saves_steps(monkeypatch):
 
 
 def test_the_map_finds_every_equation():
-    rows = re.findall(r"^\| ([\d, ]+) \| `(.*?)` \| (.*) \|$", PACKAGE, re.MULTILINE)
+    table = PACKAGE.split("## Where each equation is")[1]
+    rows = re.findall(r"^\| ([\d, ]+) \| `(.*?)` \| (.*) \|$", table, re.MULTILINE)
     assert [int(n) for numbers, _, _ in rows for n in numbers.split(",")] == list(range(1, 23))
     for _, file, names in rows:
         source = (ROOT / ("book" if file.startswith("ctsl_book") else "ctsl") / file).read_text(
