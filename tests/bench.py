@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from ctsl import Agent, Context, Task, paper, simulate
 from ctsl.paper.studies import STUDIES
+from tests.engine.test_priors import independent
 from tests.slow import runs as slow
 
 MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024  # in the units of ru_maxrss
@@ -58,8 +59,26 @@ def with_planner(learns, tolerance):
     return replace(with_side(50), agents={"joint": agent})
 
 
+def beside_independent(study, runs):
+    """The independent agent's prior as a function, against that agent itself."""
+    agent = study.agents["independent"]
+    named, own = (
+        engine(replace(study, agents={"it": one}), runs)
+        for one in (agent, replace(agent, clustering=independent))
+    )
+    return own | {"named CPU s": named["CPU s"], "ratio": own["CPU s"] / named["CPU s"]}
+
+
 TABLES = {
     "study (150 runs)": {name: (beside_slow, paper.study(name), 150) for name in STUDIES},
+    "own prior (150 runs)": {
+        f"{name}, {reading}": (beside_independent, paper.study(name, reading), 150)
+        for reading, names in {
+            "text": ["sim1", "sim2", "rooms"],
+            "published": ["sim1", "sim2"],
+        }.items()
+        for name in names
+    },
     "runs of sim1": {n: (engine, paper.study("sim1"), n) for n in (150, 1500, 15_000)},
     "contexts (10 runs)": {n: (engine, with_contexts(n), 10) for n in (8, 16, 40, 80)},
     "rooms (10 runs)": {n: (engine, paper.study("rooms", rooms=n), 10) for n in (6, 27, 90, 270)},

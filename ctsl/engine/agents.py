@@ -8,6 +8,7 @@ import numpy as np
 
 from ctsl.engine import checks
 from ctsl.engine.models import MOVEMENT, MOVEMENT_MODELS, REWARDS
+from ctsl.engine.priors import Prior, asks_for, name_of
 
 PerRun: TypeAlias = float | Sequence[float] | Mapping[Any, float]
 
@@ -28,6 +29,8 @@ BELIEFS = {
     "independent": [Belief("reward", about=(REWARDS,)), Belief("mapping", about=(MOVEMENT,))],
     "joint": [Belief("joint", about=(REWARDS, MOVEMENT))],
 }
+#: An agent whose prior is a function has one belief, over pairs of partitions.
+PAIRS = Belief("pairs", about=(REWARDS, MOVEMENT))
 
 
 class Labelled(tuple[float, ...]):
@@ -84,6 +87,9 @@ class Settings:
         prune_every_trial: Prune at each trial's start, and not only on meeting a new context.
         max_partitions: The most that a belief holds. Past it, only the most probable partitions
             are extended to a new context, and the results mark the run as ``capped``.
+        one_goal: Whether it stops searching: once the cluster in use has been paid in some cell,
+            the cells that it has not tried are worth 0 in the plan. The paper's agents search on.
+            Likelihoods are the same either way, and so are tasks with labelled goals.
     """
 
     PER_RUN: ClassVar[tuple[str, ...]] = ("alpha", "beta", "epsilon")
@@ -104,12 +110,14 @@ class Settings:
     prune_ratio: float | None = 10.0
     prune_every_trial: bool = False
     max_partitions: int = 10_000
+    one_goal: bool = False
 
     def __post_init__(self) -> None:
         checks.choice("learns", self.learns, MOVEMENT_MODELS)
         checks.choice("key_rule", self.key_rule, ("program", "printed"))
         checks.choice("inference", self.inference, ("best", "sample", "average"))
         checks.choice("likelihood", self.likelihood, ("plug-in", "marginal"))
+        checks.flag("one_goal", self.one_goal)
         checks.flag("separate_draws", self.separate_draws)
         checks.flag("prune_every_trial", self.prune_every_trial)
         checks.number("reward_pseudocount", self.reward_pseudocount, 1e-12, 1e6)
@@ -135,7 +143,7 @@ class Settings:
             value = getattr(self, field.name)
             text = f"<{len(value)} values>" if isinstance(value, tuple) else repr(value)
             if not field.kw_only:
-                shown.append(text)
+                shown.append(name_of(value) if callable(value) else text)
             elif value != field.default:
                 shown.append(f"{field.name}={text}")
         return f"{type(self).__name__}({', '.join(shown)})"
@@ -159,14 +167,29 @@ class Agent(Settings):
 
     Args:
         clustering: "joint" has one belief about rewards and movement together (Eq 8).
-            "independent" has one for each (Eqs 6, 7). "flat" keeps every context apart.
+            "independent" has one for each (Eqs 6, 7). "flat" keeps every context apart. A
+            function is :ref:`a prior of your own <own-prior>`.
     """
 
-    clustering: Literal["flat", "independent", "joint"]
+    clustering: Literal["flat", "independent", "joint"] | Prior
 
     def __post_init__(self) -> None:
-        checks.choice("clustering", self.clustering, BELIEFS)
         super().__post_init__()
+        if not callable(self.clustering):
+            checks.choice("clustering", self.clustering, BELIEFS)
+        elif not self.takes_alpha and np.any(np.array(self.alpha) != 1):
+            raise ValueError(
+                f"alpha cannot be set, because the prior {name_of(self.clustering)} does not ask "
+                "for it; give the function a parameter alpha, with no default"
+            )
+
+    @property
+    def takes_alpha(self) -> bool:
+        return not callable(self.clustering) or "alpha" in asks_for(self.clustering)
+
+    @property
+    def beliefs(self) -> list[Belief]:
+        return [PAIRS] if callable(self.clustering) else BELIEFS[self.clustering]
 
 
 @dataclass(frozen=True, repr=False)
@@ -177,29 +200,33 @@ class MetaAgent(Settings):
 
     Args:
         rule: How the two are weighed: "bayes" by their evidence (Eq 19), or "rl" by their
-            prediction errors (Eqs 20, 21).
+            prediction errors (Eqs 20, 21). "squared" is Eq 20 with minus the squared error.
         prior: Pr(joint) at the start: a number, or one per run.
         redraw: Whether the actor is drawn at each "step", each "trial" or once in a "run".
         update: Whether Eq 20 updates "both" agents or only the "actor".
         rate: The learning rate in Eq 20.
         meta_beta: The inverse temperature in Eq 21.
+        unvisited: The reward that either agent forecasts for a cell that its cluster has not
+            visited. The authors' program has 0. Labelled goals have no use for it.
     """
 
     PER_RUN: ClassVar[tuple[str, ...]] = (*Settings.PER_RUN, "prior")
 
-    rule: Literal["bayes", "rl"] = "bayes"
+    rule: Literal["bayes", "rl", "squared"] = "bayes"
     _: KW_ONLY
     prior: PerRun = 0.5
     redraw: Literal["step", "trial", "run"] = "trial"
     update: Literal["both", "actor"] = "both"
     rate: float = 0.2
     meta_beta: float = 5.0
+    unvisited: float = 0.0
 
     def __post_init__(self) -> None:
-        checks.choice("rule", self.rule, ("bayes", "rl"))
+        checks.choice("rule", self.rule, ("bayes", "rl", "squared"))
         checks.choice("redraw", self.redraw, ("step", "trial", "run"))
         checks.choice("update", self.update, ("both", "actor"))
         checks.number("rate", self.rate, 0, 1)
+        checks.number("unvisited", self.unvisited, 0, 1)
         checks.number("meta_beta", self.meta_beta, 0, 1e12)
         checks.settle(self, prior=per_run("prior", self.prior, 0, 1))
         super().__post_init__()

@@ -16,26 +16,30 @@ Say that the context is c, and that the five partitions of a, b and c have these
 The candidate {c} stands for partitions 1 and 4. Whatever happens in c moves both scores alike,
 so partition 1 stays their leader, and together they keep 1 + exp(-1) times its posterior. Just now
 {c} and {a c} tie. The best is {c}, because its leader comes earlier.
+
+Under a prior of one's own (``priors.py``) a candidate is two clusters, one by goal and one by
+mapping. So ``cluster`` has a column for each *side*, and ``SIDE[model]`` picks a model's.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from ctsl.engine.agents import Settings
-from ctsl.engine.arrays import Bools, Floats, Ints, true
-from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
+from ctsl.engine.arrays import Floats, Ints, true
+from ctsl.engine.clusters import ClusterIds, ContextIds
 from ctsl.engine.lists import Groups, Lists, grouped
-from ctsl.engine.models import CountModel
+from ctsl.engine.models import REWARDS
 from ctsl.engine.partitions import TIE, BeliefIds, Partitions
 
 LAST = np.iinfo(int).max
+SIDE = (0, -1)  # rewards are on the first side and movement on the last, which may be the same
 
 
 class Candidate(NamedTuple):
-    cluster: ClusterIds
+    cluster: ClusterIds  #: shape (candidates, sides)
     leader: Ints  #: the place of the best partition that has this cluster
     rest: Floats  #: that partition's score without this cluster's log likelihood
     mass: Floats  #: the posterior of all the partitions that have it, over the leader's
@@ -52,17 +56,13 @@ def first_of_the_best(behind: Floats, place: Ints, groups: Groups) -> Ints:
 
 
 class Posteriors:
-    """All the beliefs of a batch. Each has its ``alpha``, and either ``merges`` contexts or not."""
+    """All the beliefs of a batch, which begin with these ``partitions``."""
 
-    def __init__(
-        self, models: Sequence[CountModel], agent: Settings, alpha: Floats, merges: Bools
-    ) -> None:
-        self.agent, count = agent, len(alpha)
-        self.clusters = Clusters(models, count, agent.likelihood == "marginal")
-        self.partitions = Partitions(self.clusters, alpha, merges, agent.max_partitions)
-        self.candidates = Lists(
-            Candidate(np.arange(count), np.arange(count), np.zeros(count), np.ones(count))
-        )
+    def __init__(self, partitions: Partitions, agent: Settings) -> None:
+        self.partitions, self.clusters, self.agent = partitions, partitions.clusters, agent
+        empty, count = self.clusters.empty, len(self.clusters.empty)
+        clusters = np.tile(empty[:, None], partitions.sides)
+        self.candidates = Lists(Candidate(clusters, empty.copy(), np.zeros(count), np.ones(count)))
         self.met = np.zeros_like(self.clusters.items.members)
         self.current: ContextIds = np.full(count, -1)
 
@@ -93,14 +93,14 @@ class Posteriors:
             beliefs, row, outcome = beliefs[counted], row[counted], outcome[counted]
         if beliefs.size:
             stored, groups = self.candidates.find(beliefs)
-            clusters = self.candidates.items.cluster.take(stored)
+            clusters = self.candidates.items.cluster.take(stored, axis=0)[:, SIDE[model]]
             self.clusters.observe(model, clusters, groups.each(row), groups.each(outcome))
 
     def best(self, beliefs: BeliefIds) -> ClusterIds:
         """The current context's cluster in the most probable partition: of equals, the first."""
         candidates, groups, behind = self._standings(beliefs)
         winner = first_of_the_best(behind, candidates.leader, groups)
-        return candidates.cluster[candidates.leader == groups.each(winner)]
+        return candidates.cluster.compress(candidates.leader == groups.each(winner), axis=0)
 
     def posterior(self, beliefs: BeliefIds) -> tuple[ClusterIds, Floats, Groups]:
         """The clusters that the current context might be in, and their probabilities (Eq 4)."""
@@ -113,17 +113,20 @@ class Posteriors:
         _, groups, behind = self._standings(beliefs)
         return groups.total(behind <= margin)
 
-    def listing(self, belief: int) -> tuple[ClusterIds, Floats]:
-        """A belief's partitions, as a cluster per context (0 if not met), and their posterior."""
-        partitions, _ = self.partitions.read(np.array([belief]))
-        holds = self.clusters.items.members[partitions.clusters]
-        by_context = np.einsum("pk,pkc->pc", partitions.clusters, holds)
-        return by_context, softmax(self.partitions.score(partitions))
+    def listing(self, belief: int, model: int = REWARDS) -> tuple[ClusterIds, Floats]:
+        """A model's partitions, as a cluster per context (0 if not met), and their posterior."""
+        held, _ = self.partitions.read(np.array([belief]))
+        side = np.hsplit(held.clusters, self.partitions.sides)[SIDE[model]]
+        summed: dict[tuple[int, ...], float] = defaultdict(float)  # over the pairs that it is in
+        for clusters, p in zip(side.tolist(), softmax(self.partitions.score(held)), strict=True):
+            summed[tuple(clusters)] += p
+        side, members = np.array([*summed]), self.clusters.items.members
+        return np.einsum("pk,pkc->pc", side, members[side]), np.array([*summed.values()])
 
     def _standings(self, beliefs: BeliefIds) -> tuple[Candidate, Groups, Floats]:
         """The candidates, and how far each one's leader is behind its belief's best partition."""
         candidates, groups = self.candidates.read(beliefs)
-        score = candidates.rest + self.clusters.items.log_likelihood.take(candidates.cluster)
+        score = candidates.rest + self.clusters.log_likelihood(candidates.cluster)
         return candidates, groups, shortfall(score, groups)
 
     def _find_candidates(self, beliefs: BeliefIds, context: ContextIds) -> None:
@@ -131,15 +134,18 @@ class Posteriors:
         partitions, groups = self.partitions.read(beliefs)
         cluster = self.partitions.holding(partitions, groups.each(context))
         # Sort the partitions so that those with the same candidate form a group.
-        place = np.argsort(groups.owner * self.clusters.count + cluster)
-        cluster, score = cluster[place], self.partitions.score(partitions)[place]
-        starts = true(np.append(True, cluster[1:] != cluster[:-1]))
+        key = groups.owner
+        for side in cluster.T:
+            key = key * self.clusters.count + side
+        place = key.argsort()
+        key, score = key[place], self.partitions.score(partitions)[place]
+        starts = true(np.append(True, key[1:] != key[:-1]))
         alike = grouped(np.append(starts[1:], len(place)) - starts)
-        behind, cluster = shortfall(score, alike), cluster[starts]
+        behind, cluster = shortfall(score, alike), cluster[place[starts]]
         candidates = Candidate(
             cluster=cluster,
             leader=first_of_the_best(behind, place, alike),
-            rest=alike.largest(score) - self.clusters.items.log_likelihood[cluster],
+            rest=alike.largest(score) - self.clusters.log_likelihood(cluster),
             mass=alike.total(np.exp(-behind)),
         )
         self.candidates.write(beliefs, candidates, groups.owner[starts])

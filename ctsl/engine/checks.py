@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ctsl.engine.arrays import Floats
+
 T = TypeVar("T")
 
 
@@ -57,6 +59,14 @@ def whole(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
     if not (x.is_integer() and low <= x <= high):
         raise refusal(name, f"a whole number {span}", value)
     return int(value)  # type: ignore[call-overload]
+
+
+def numbers(value: Any) -> Floats:
+    """What a reader's function returned, as an array. It has no axes if that cannot be done."""
+    try:
+        return np.asarray(value, dtype=float)
+    except (TypeError, ValueError):
+        return np.empty(())
 
 
 def choice(name: str, value: Any, options: Collection[T]) -> T:

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ctsl.engine.arrays import Bools, Floats, Ints, true
+from ctsl.engine.arrays import Bools, Floats, Ints, total, true
 from ctsl.engine.lists import Store, take
 from ctsl.engine.models import CountModel
 
@@ -39,6 +39,10 @@ class Clusters(Store[Cluster]):
     def counts(self, model: int) -> Ints:
         """Every cluster's table for a model, shape (clusters, rows, outcomes)."""
         return (self.items.reward_counts, self.items.movement_counts)[model]
+
+    def log_likelihood(self, clusters: ClusterIds) -> Floats:
+        """The sum over each row of ``clusters``."""
+        return total(self.items.log_likelihood.take(clusters))
 
     def observe(self, model: int, clusters: ClusterIds, row: Ints, outcome: Ints) -> None:
         """Add 1 to an entry of each cluster's table. Only that row's likelihood changes."""

@@ -17,7 +17,7 @@ def sample(posteriors: Posteriors, beliefs: BeliefIds, uniform: Floats) -> Clust
     sums = weight.cumsum()
     passed = sums <= groups.each(uniform + (sums - weight)[groups.starts])
     passed[groups.starts - 1] = False  # whatever the rounding, no draw passes its last cluster
-    return cluster.take(groups.starts + groups.total(passed))
+    return cluster.take(groups.starts + groups.total(passed), axis=0)
 
 
 def plausible(

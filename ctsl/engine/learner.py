@@ -6,14 +6,15 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ctsl.engine.agents import BELIEFS, Settings
+from ctsl.engine.agents import Agent, Settings
 from ctsl.engine.arrays import Floats, Ints
-from ctsl.engine.belief import Posteriors
+from ctsl.engine.belief import SIDE, Posteriors
 from ctsl.engine.choice import action_probabilities, action_values, key_probabilities
-from ctsl.engine.clusters import ClusterIds, ContextIds
+from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.grid import Grid
 from ctsl.engine.inference import average, plausible, sample
+from ctsl.engine.lists import Owners
 from ctsl.engine.models import (
     MOVEMENT,
     MOVEMENT_MODELS,
@@ -21,12 +22,14 @@ from ctsl.engine.models import (
     CellRewards,
     CountModel,
     DoorRewards,
+    OneGoal,
     PrintedMapping,
     Rewards,
     Transitions,
 )
-from ctsl.engine.partitions import BeliefIds
+from ctsl.engine.partitions import BeliefIds, Partitions
 from ctsl.engine.planning import DoorPlanner, Planner
+from ctsl.engine.priors import Pairs
 from ctsl.engine.task import Task
 
 #: The agents of a batch, each with its number of runs. They differ only in per-run settings.
@@ -48,14 +51,20 @@ class Decision(NamedTuple):
 
 def count_models(task: Task, agent: Settings) -> tuple[Rewards, CountModel]:
     """The reward model that the task calls for, and the agent's movement model."""
-    rewards = (DoorRewards if task.labels else CellRewards)(task, agent.reward_pseudocount)
+    rewards = DoorRewards if task.labels else OneGoal if agent.one_goal else CellRewards
     printed = agent.learns == "mapping" and agent.key_rule == "printed"
     movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
-    return rewards, movement(task, agent.movement_pseudocount)
+    return rewards(task, agent.reward_pseudocount), movement(task, agent.movement_pseudocount)
 
 
 def by_run(cast: Cast, setting: str) -> NDArray[Any]:
     return np.concatenate([np.full(runs, getattr(agent, setting)) for agent, runs in cast])
+
+
+def by_model(clusters: ClusterIds) -> tuple[ClusterIds, ClusterIds]:
+    """Each model's clusters, from a candidate for each belief in ``about``, row after row."""
+    runs = len(clusters) // 2
+    return clusters[:runs, SIDE[REWARDS]], clusters[runs:, SIDE[MOVEMENT]]
 
 
 class Learner:
@@ -65,22 +74,31 @@ class Learner:
     ``about[REWARDS]`` is (0, 1) and ``about[MOVEMENT]`` is (0, 2).
     """
 
-    def __init__(self, task: Task, cast: Cast, grids: Sequence[Grid]) -> None:
-        self.task, self.agent, kinds = task, cast[0][0], by_run(cast, "clustering")
+    def __init__(
+        self, task: Task, cast: Sequence[tuple[Agent, int]], grids: Sequence[Grid]
+    ) -> None:
+        self.task, self.agent = task, cast[0][0]
         self.rewards, self.movement = self.models = count_models(task, self.agent)
         self.over_keys = isinstance(self.movement, Transitions)  # or else it plans over moves
-        self.held = [(run, belief) for run, kind in enumerate(kinds) for belief in BELIEFS[kind]]
-        self.about: BeliefIds = np.empty((len(self.models), len(kinds)), dtype=int)
+        agents = [agent for agent, runs in cast for _ in range(runs)]
+        self.held = [(run, belief) for run, agent in enumerate(agents) for belief in agent.beliefs]
+        self.about: BeliefIds = np.empty((len(self.models), len(agents)), dtype=int)
         for number, (run, belief) in enumerate(self.held):
             self.about[belief.about, run] = number
         alpha = by_run(cast, "alpha")[[run for run, _ in self.held]]
-        merges = np.array([belief.merges for _, belief in self.held])
-        self.beliefs = Posteriors(self.models, self.agent, alpha, merges)
+        self.beliefs = Posteriors(self._first_partitions(alpha), self.agent)
         planner = DoorPlanner if task.labels and not self.over_keys else Planner
         self.planner = planner(self.rewards, grids, by_run(cast, "gamma"), self.agent.tolerance)
         self.beta, self.epsilon = by_run(cast, "beta"), by_run(cast, "epsilon")
         self.lapses = self.epsilon.any()
         self.two_draws = (self.about[REWARDS] != self.about[MOVEMENT]) | self.agent.separate_draws
+
+    def _first_partitions(self, alpha: Floats) -> Partitions:
+        clusters = Clusters(self.models, len(alpha), self.agent.likelihood == "marginal")
+        if callable(prior := self.agent.clustering):
+            return Pairs(clusters, alpha, self.agent.max_partitions, prior, self.task.names)
+        merges = np.array([belief.merges for _, belief in self.held])
+        return Partitions(clusters, alpha, merges, self.agent.max_partitions)
 
     def begin(self, runs: Ints, context: ContextIds) -> None:
         """Start a trial in some of the runs."""
@@ -106,15 +124,21 @@ class Learner:
         for i, model in enumerate(self.models):
             self.beliefs.observe(self.about[i].take(step.runs), i, *model.entry(step))
 
-    def forecast(self, step: Step) -> Floats:
+    def forecast(self, step: Step, unvisited: Floats) -> Floats:
         """The reward that the agent expected of a step that it has not yet learnt from."""
-        row, counts = self.rewards.entry(step)[0], self.beliefs.clusters.counts(REWARDS)
-        beliefs = self.about[REWARDS].take(step.runs)
-        if self.agent.inference == "best":
-            return self.rewards.forecast(counts[self.beliefs.best(beliefs), row], step.door)
-        owner, cluster, weight = plausible(self.beliefs, beliefs)
-        forecasts = self.rewards.forecast(counts[cluster, row[owner]], step.door[owner])
+        owner, cluster, weight = self.in_use(REWARDS, step.runs)
+        row = self.beliefs.clusters.counts(REWARDS)[cluster, self.rewards.entry(step)[0][owner]]
+        forecasts = self.rewards.forecast(row, step.door[owner], unvisited[owner])
         return average(forecasts, owner, weight)
+
+    def in_use(self, model: int, runs: Ints) -> tuple[Owners, ClusterIds, Floats]:
+        """The clusters that these runs go by, with their weights: the best, or all that matter."""
+        beliefs = self.about[model].take(runs)
+        if self.agent.inference == "best":
+            best = self.beliefs.best(beliefs)[:, SIDE[model]]
+            return np.arange(len(runs)), best, np.ones(len(runs))
+        owner, cluster, weight = plausible(self.beliefs, beliefs)
+        return owner, cluster[:, SIDE[model]], weight
 
     def estimate(self, model: int, clusters: ClusterIds) -> Floats:
         """What a model makes of each cluster's counts."""
@@ -122,20 +146,20 @@ class Learner:
         return self.models[model].estimate(counts)
 
     def mean_estimate(self, model: int, runs: Ints) -> Floats:
-        """The same, averaged over the clusters that the current context might be in."""
-        owner, cluster, weight = plausible(self.beliefs, self.about[model][runs])
+        """The same, averaged over the clusters in use."""
+        owner, cluster, weight = self.in_use(model, runs)
         return average(self.estimate(model, cluster), owner, weight)
 
-    def _best(self, runs: Ints) -> ClusterIds:
-        """Each run's best cluster for each model, shape (2, runs)."""
-        return self.beliefs.best(self.about.take(runs, axis=1).ravel()).reshape(2, -1)
+    def _best(self, runs: Ints) -> tuple[ClusterIds, ClusterIds]:
+        """Each run's best cluster for each model."""
+        return by_model(self.beliefs.best(self.about.take(runs, axis=1).ravel()))
 
-    def _sampled(self, now: Situation) -> ClusterIds:
+    def _sampled(self, now: Situation) -> tuple[ClusterIds, ClusterIds]:
         """The same, drawn from the posterior. One draw serves both, unless there are two_draws."""
         assert now.dice is not None
-        dice = now.dice[:, [DICE.index("reward cluster"), DICE.index("movement cluster")]]
-        drawn = sample(self.beliefs, self.about[:, now.runs].ravel(), dice.T.ravel()).reshape(2, -1)
-        return np.where(self.two_draws[now.runs], drawn, drawn[REWARDS])
+        first, second = (now.dice[:, DICE.index(f"{x} cluster")] for x in ("reward", "movement"))
+        dice = np.concatenate([first, np.where(self.two_draws[now.runs], second, first)])
+        return by_model(sample(self.beliefs, self.about[:, now.runs].ravel(), dice))
 
     def _act_on_every_draw(self, now: Situation, mean_movement: Floats) -> tuple[Floats, Floats]:
         """The policy of an agent that samples, averaged over all that it might have drawn."""
@@ -158,8 +182,9 @@ class Learner:
         acts = []
         for start in range(0, len(owner), PLANS_AT_ONCE):
             part = slice(start, start + PLANS_AT_ONCE)
-            some, rewards = owner[part], self.estimate(REWARDS, first[part])
-            movement = mean_movement[some] if linear else self.estimate(MOVEMENT, second[part])
+            some, rewards = owner[part], self.estimate(REWARDS, first[part, SIDE[REWARDS]])
+            drawn = second[part, SIDE[MOVEMENT]]
+            movement = mean_movement[some] if linear else self.estimate(MOVEMENT, drawn)
             acts.append(self._act(now.select(some), rewards, movement))
         p_keys, q = (
             average(np.concatenate(each), owner, weight) for each in zip(*acts, strict=True)

@@ -1,7 +1,7 @@
 """The meta-agent at work: two learners, and the odds between them (Eqs 16-21).
 
-Eqs 16-18 say to follow each strategy with its posterior probability. Both ways of keeping that
-probability add something to its log odds after each step, so they share everything else.
+Eqs 16-18 say to follow each strategy with its posterior probability. Each rule for keeping that
+probability adds something to its log odds after each step, so they share everything else.
 """
 
 from collections.abc import Sequence
@@ -47,6 +47,8 @@ class MetaLearner:
         parts = [(agent.part(kind), runs) for kind in PARTS for agent, runs in cast]
         self.task, self.runs, self.pair = task, len(grids), Learner(task, parts, [*grids, *grids])
         self.log_odds, self.bayes = logit(by_run(cast, "prior")), by_run(cast, "rule") == "bayes"
+        self.squared = by_run(cast, "rule") == "squared"
+        self.unvisited = np.tile(by_run(cast, "unvisited"), 2)
         self.each_step, self.each_trial = (by_run(cast, "redraw") == x for x in ("step", "trial"))
         self.updates_both = by_run(cast, "update") == "both"
         self.pace = by_run(cast, "meta_beta") * by_run(cast, "rate")
@@ -87,7 +89,8 @@ class MetaLearner:
         seen = Step(self.both(step.runs), *np.tile(step[1:], 2))
         scored = true(self.pair.rewards.entry(seen)[1] >= 0)  # with doors, only a trial's last
         if scored.size:
-            forecasts = self.pair.forecast(Step._make([field[scored] for field in seen]))
+            asked = Step._make([field[scored] for field in seen])
+            forecasts = self.pair.forecast(asked, self.unvisited[asked.runs])
             some = scored[: len(scored) // 2]
             self._weigh(step.runs[some], step.reward[some], forecasts.reshape(2, -1))
         self.pair.learn(seen)
@@ -95,6 +98,7 @@ class MetaLearner:
     def _weigh(self, runs: Ints, reward: Ints, forecasts: Floats) -> None:
         """Add a step to the log odds of joint, given what joint and independent had forecast."""
         evidence, errors = log_evidence(forecasts, reward), reward - forecasts  # Eqs 19 and 20
+        errors = np.where(self.squared[runs], -(errors**2), errors)
         errors *= np.maximum([self.acting[runs], 1 - self.acting[runs]], self.updates_both[runs])
         learnt = self.pace[runs] * (errors[0] - errors[1])  # the change inside Eq 21
         self.log_odds[runs] += np.where(self.bayes[runs], evidence[0] - evidence[1], learnt)

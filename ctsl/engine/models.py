@@ -108,10 +108,19 @@ class CellRewards(CountModel):
         """What each cell is worth in a plan, and which cells are never left (here, none)."""
         return estimate, None
 
-    def forecast(self, row: Ints, door: Ints) -> Floats:
-        """The reward expected of a step, for Eqs 19 and 20. An unvisited cell promises nothing."""
+    def forecast(self, row: Ints, door: Ints, unvisited: Floats) -> Floats:
+        """The reward expected of a step, for Eqs 19 and 20, or ``unvisited`` if its cell is new."""
         visits = total(row)
-        return np.where(visits > 0, (row[:, 1] + self.c) / (visits + self.c), 0)
+        return np.where(visits > 0, (row[:, 1] + self.c) / (visits + self.c), unvisited)
+
+
+class OneGoal(CellRewards):
+    """The same counts, for an agent that stops searching once it has found a goal."""
+
+    def estimate(self, counts: Ints) -> Floats:
+        """R as before, but 0 in the untried cells of a cluster that has been paid somewhere."""
+        unpaid, paid = counts[..., 0], counts[..., 1]
+        return super().estimate(counts) * ((unpaid + paid > 0) | ~paid.any(axis=1, keepdims=True))
 
 
 class DoorRewards(CountModel):
@@ -162,7 +171,7 @@ class DoorRewards(CountModel):
         worth[at], absorbing[at] = estimate + WRONG_DOOR * (1 - estimate), True
         return worth, absorbing
 
-    def forecast(self, row: Ints, door: Ints) -> Floats:
+    def forecast(self, row: Ints, door: Ints, unvisited: Floats) -> Floats:
         """The reward expected of a step, for Eqs 19 and 20: the chance that its door pays."""
         return self._chances(row)[np.arange(len(door)), door]
 

@@ -129,10 +129,7 @@ class OwnLearner:
         return f"agent {self.agent.name!r}, run {self.names[run]}, step {self.steps[run]}"
 
     def _checked(self, run: int, policy: Any) -> Floats:
-        try:
-            p = np.asarray(policy, dtype=float)
-        except (TypeError, ValueError):
-            p = np.empty(())
+        p = checks.numbers(policy)
         if p.shape != (self.task.keys,):
             accepted = f"a chance for each of the {self.task.keys} keys"
             policy = p.tolist() if p.ndim else policy

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ctsl.engine import crp
-from ctsl.engine.arrays import Bools, Floats, Ints, pick, total, true
+from ctsl.engine.arrays import Bools, Floats, Ints, pick, true
 from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
 from ctsl.engine.lists import Lists, Owners, take
 
@@ -26,21 +26,24 @@ class Partition(NamedTuple):
 class Partitions(Lists[Partition]):
     """Each belief's partitions, at ``most``. A belief that never ``merges`` contexts has one."""
 
+    sides = 1  # the partitions in a hypothesis; a prior of one's own needs two
+
     def __init__(self, clusters: Clusters, alpha: Floats, merges: Bools, most: int) -> None:
         self.clusters, self.alpha, self.merges, self.most = clusters, alpha, merges, most
         self.capped = np.zeros(len(alpha), dtype=bool)
         nothing = np.broadcast_to(clusters.empty[:, None], clusters.items.members.shape)
-        super().__init__(Partition(nothing.astype(np.int32), np.zeros(len(alpha))))
+        super().__init__(
+            Partition(np.tile(nothing, self.sides).astype(np.int32), np.zeros(len(alpha)))
+        )
 
     def score(self, partitions: Partition) -> Floats:
         """The log of each one's posterior, up to a constant (Eq 4)."""
-        log_likelihood = total(self.clusters.items.log_likelihood.take(partitions.clusters))
-        return partitions.log_prior + log_likelihood
+        return partitions.log_prior + self.clusters.log_likelihood(partitions.clusters)
 
     def holding(self, partitions: Partition, context: ContextIds) -> ClusterIds:
-        """The cluster that holds a context, given one for each partition."""
+        """The cluster that holds a context, given one for each. Shape (partitions, sides)."""
         holds = pick(self.clusters.items.members, partitions.clusters, context[:, None])
-        return partitions.clusters.take(true(holds.ravel()))
+        return partitions.clusters.take(true(holds.ravel())).reshape(-1, self.sides)
 
     def prune(self, beliefs: BeliefIds, ratio: float) -> None:
         """Keep the partitions that have more than 1 / ratio of the best one's posterior."""

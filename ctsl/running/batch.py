@@ -21,7 +21,8 @@ STEPS_PER_REPORT = 64
 #: The fields that the engine reads run by run. Runs that share a batch agree on every other field,
 #: so a new one keeps them apart until it is listed here.
 FREE_IN_TASK = ("contexts", "starts", "doors", "schedule")
-FREE_IN_AGENT = (*MetaAgent.PER_RUN, "clustering", "rule", "redraw", "update", "rate", "meta_beta")
+FREE_IN_AGENT = (*MetaAgent.PER_RUN, "clustering")
+FREE_IN_META = ("rule", "redraw", "update", "rate", "meta_beta", "unvisited")
 
 
 class SimulationJob(NamedTuple):
@@ -38,7 +39,7 @@ class SimulationJob(NamedTuple):
         task, agent = self.task, self.agent
         if isinstance(agent, OwnAgent):
             return (id(self),)
-        free = {*FREE_IN_TASK, *FREE_IN_AGENT}
+        free = {*FREE_IN_TASK, *FREE_IN_AGENT, *FREE_IN_META}
         if agent.gamma and usual_sweeps(agent.gamma, agent.tolerance or 1) <= MAX_SWEEPS_AT_ONCE:
             free.add("gamma")  # unless its plans would keep the others waiting
         if task.labels and not task.barriers and agent.learns == "mapping":
@@ -46,6 +47,8 @@ class SimulationJob(NamedTuple):
         shared = [
             getattr(x, f.name) for x in (task, agent) for f in fields(x) if f.name not in free
         ]
+        if callable(prior := getattr(agent, "clustering", None)):  # it is told the contexts' names
+            shared += [id(prior), *task.names]
         return type(agent), task.keys, *shared
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
-from ctsl.engine.agents import Agent, MetaAgent
+from ctsl.engine.agents import BELIEFS, PAIRS, Agent, MetaAgent
 from ctsl.engine.arrays import Floats, Ints
 from ctsl.engine.learner import Learner
 from ctsl.engine.loop import AnyAgent, AnyLearner, play
@@ -25,7 +25,8 @@ class Beliefs(NamedTuple):
 
     Each has the columns ``run``, ``trial``, ``context`` (the trial's), ``belief`` and
     ``probability``. The independent agent's beliefs are called "reward" and "mapping", the joint
-    agent's "joint" and the flat agent's "flat". A meta-agent has those of its two parts.
+    agent's "joint" and the flat agent's "flat". A meta-agent has those of its two parts. An
+    agent with a prior of your own has "reward" and "mapping", each summed over its pairs.
     """
 
     #: The posterior of each ``partition`` that is held, written as in "red+repeat | blue".
@@ -97,14 +98,12 @@ def look_inside(
     )
     assert isinstance(pair, Learner)
     for part in parts[:, None]:
-        for number in np.unique(pair.about[:, part]):
-            yield from clusterings(task, pair.held[number][1].name, *pair.beliefs.listing(number))
-        about_rewards = pair.about[REWARDS][part]
-        name = pair.held[about_rewards[0]][1].name
-        if pair.agent.inference == "best":
-            goals[name] = pair.estimate(REWARDS, pair.beliefs.best(about_rewards))[0]
-        else:
-            goals[name] = pair.mean_estimate(REWARDS, part)[0]
+        numbers = pair.about[:, part[0]]
+        held = [pair.held[number][1] for number in numbers]
+        names = [belief.name for belief in (BELIEFS["independent"] if PAIRS in held else held)]
+        for model, name in enumerate(dict.fromkeys(names)):
+            yield from clusterings(task, name, *pair.beliefs.listing(numbers[model], model))
+        goals[names[REWARDS]] = pair.mean_estimate(REWARDS, part)[0]
     if isinstance(learner, MetaLearner):
         p_joint = learner.p_joint(runs)
         goals["meta"] = p_joint * goals["joint"] + (1 - p_joint) * goals["reward"]

@@ -9,7 +9,7 @@ import os
 import pickle
 import uuid
 from contextlib import suppress
-from dataclasses import asdict, astuple
+from dataclasses import astuple, fields
 from pathlib import Path
 
 import numpy as np
@@ -43,8 +43,9 @@ def file_for(runs: SimulationJob, seed: int, folder: Path | None) -> Path | None
     task, agent, numbers, max_steps = runs
     if not folder or type(task) is not Task or type(agent) not in (Agent, MetaAgent):
         return None
-    settings = asdict(agent)
-    if MOVEMENT_MODELS[settings["learns"]] not in (Mapping, Transitions):
+    settings = {field.name: getattr(agent, field.name) for field in fields(agent)}
+    own_model = MOVEMENT_MODELS[settings["learns"]] not in (Mapping, Transitions)
+    if own_model or callable(settings.get("clustering")):
         return None
     for name in settings.keys() & MetaAgent.PER_RUN:
         settings[name] = np.broadcast_to(settings[name], len(numbers)).tolist()

@@ -24,10 +24,14 @@ NEAR_TIE = 1e-6
 bits = partial(np.packbits, axis=1)
 
 
-def kl_reward(goal: Ints, rewards: Floats) -> Floats:
-    """Bits from the true goal to the reward estimate, normalised over cells or over labels."""
+def kl_reward(goal: Ints, rewards: Floats, c: float) -> Floats:
+    """Bits from the true goal to the reward estimate, normalised over cells or over labels.
+
+    ``one_goal`` can write the goal off untried. Then it counts as if tried once in vain.
+    """
     at_goal = rewards[np.arange(len(rewards)), goal]
-    return np.log2(rewards.sum(axis=1) / at_goal)
+    floor = (at_goal == 0) * (c / (1 + c))
+    return np.log2((rewards.sum(axis=1) + floor) / (at_goal + floor))
 
 
 def kl_mapping(moves: Ints, mapping: Floats) -> Floats:
@@ -59,7 +63,7 @@ def beliefs(
         "mapping_cluster": bits(members.take(decision.movement_cluster, axis=0)),
         "n_reward_hypotheses": held.take(rewards).astype(np.int32),
         "n_mapping_hypotheses": held.take(movement).astype(np.int32),
-        "kl_reward": kl_reward(goal, decision.rewards),
+        "kl_reward": kl_reward(goal, decision.rewards, learner.rewards.c),
     }
     if not learner.over_keys:
         mapping = decision.movement

@@ -34,8 +34,9 @@ def most_held(task: Task, agent: AnyAgent) -> tuple[int, int]:
     contexts = len(task.contexts)
     if getattr(agent, "clustering", None) == "flat":
         return 1, contexts
-    partitions = min(bell(min(contexts, 12)), agent.max_partitions)
-    return partitions, min(2**contexts, 2 * partitions)
+    sides = 1 + callable(getattr(agent, "clustering", None))  # a pair is two partitions
+    partitions = sides * min(bell(min(contexts, 12)) ** sides, agent.max_partitions)
+    return partitions, min(sides * 2**contexts, 2 * partitions)
 
 
 def check_memory(task: Task, agent: AnyAgent) -> None:
@@ -57,7 +58,7 @@ def bytes_per_run(task: Task, agent: Player) -> float:
     (partitions, clusters), contexts = most_held(task, agent), len(task.contexts)
     clusters = min(clusters, partitions // 4 + 2 * contexts)  # as measured at the cap
     belief = clusters * (table_bytes(task, agent) + contexts) + partitions * (4 * contexts + 16)
-    beliefs = 3 if isinstance(agent, MetaAgent) else 1 + (agent.clustering == "independent")
+    beliefs = 3 if isinstance(agent, MetaAgent) else len(agent.beliefs)
     return SLACK * beliefs * belief + working_bytes(task, agent)
 
 

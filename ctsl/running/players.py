@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent, Labelled, MetaAgent
 from ctsl.engine.loop import Player
 from ctsl.engine.own import OwnAgent
+from ctsl.engine.priors import name_of
 from ctsl.running.tables import position, spelling, warn
 
 SomePlayer = TypeVar("SomePlayer", bound=Player)
@@ -30,6 +32,10 @@ def named_agents(agents: Any) -> dict[str, Player]:
 
 def player(argument: str, agent: Any, name: str = "") -> Player:
     """One of our agents as it is, or a reader's class ready for the loop."""
+    if name and isinstance(agent, Agent) and callable(agent.clustering):
+        prior = partial(agent.clustering)
+        vars(prior)["__name__"] = name  # for its errors
+        return replace(agent, clustering=prior)
     if isinstance(agent, Agent | MetaAgent | OwnAgent):
         return agent
     if not callable(agent):
@@ -40,12 +46,12 @@ def player(argument: str, agent: Any, name: str = "") -> Player:
 
 def kind_of(agent: Any) -> str:
     if isinstance(agent, Agent):
-        return agent.clustering
+        return name_of(agent.clustering) if callable(agent.clustering) else agent.clustering
     if isinstance(agent, MetaAgent):
-        return "meta" if agent.rule == "bayes" else "rl_meta"
+        return "meta" if agent.rule == "bayes" else f"{agent.rule}_meta"
     if isinstance(agent, OwnAgent):
         return agent.name
-    return getattr(getattr(agent, "func", agent), "__name__", "own")  # a partial has a func
+    return name_of(agent)
 
 
 def lined_up(agent: SomePlayer, runs: Sequence[Any]) -> SomePlayer:

@@ -110,7 +110,8 @@ class Results:
         These describe the agent before the step. They are the clusters in use (``reward_cluster``,
         ``mapping_cluster``), the numbers of partitions held (``n_reward_hypotheses``,
         ``n_mapping_hypotheses``) and the estimates' errors in bits (``kl_reward``,
-        ``kl_mapping``). A meta-agent has ``actor`` and ``p_joint`` instead.
+        ``kl_mapping``). A meta-agent has ``actor`` and ``p_joint`` instead. If ``one_goal`` has
+        written off the true goal, ``kl_reward`` counts it as a cell that was tried once in vain.
         """
         if self._steps is None:
             raise AttributeError("steps were not recorded; simulate with record_steps=True")

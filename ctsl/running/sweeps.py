@@ -121,7 +121,8 @@ def takes(agent: Player, grid: Mapping[str, Any]) -> list[str]:
     """The names of an agent's settings."""
     if isinstance(agent, OwnAgent):
         return [*agent.takes([*grid]), "epsilon"]
-    return [field.name for field in fields(agent)]
+    takes_alpha = getattr(agent, "takes_alpha", True)  # a prior of one's own may not
+    return [field.name for field in fields(agent) if field.name != "alpha" or takes_alpha]
 
 
 def varied(agent: Player, grid: Mapping[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:

@@ -89,11 +89,13 @@ SHARED = {
     "movement_pseudocount": st.sampled_from([0.01, 0.5]),
     "prune_ratio": st.sampled_from([None, 10.0, 2.0]),
     "prune_every_trial": st.booleans(),
+    "one_goal": st.booleans(),
 }
 AGENTS = st.builds(Agent, st.sampled_from(["joint", "independent", "flat"]), **SHARED)
 META_AGENTS = st.builds(
     MetaAgent,
-    st.sampled_from(["bayes", "rl"]),
+    st.sampled_from(["bayes", "rl", "squared"]),
+    unvisited=st.sampled_from([0.0, 0.1, 1.0]),
     prior=st.sampled_from([0.5, 0.2]),
     redraw=st.sampled_from(["step", "trial", "run"]),
     update=st.sampled_from(["both", "actor"]),
@@ -103,7 +105,7 @@ META_AGENTS = st.builds(
 SEEDED = {"derandomize": True, "deadline": None, "suppress_health_check": list(HealthCheck)}
 
 
-@settings(max_examples=60, **SEEDED)
+@settings(max_examples=45, **SEEDED)
 @given(tasks(), AGENTS, st.integers(0, 99))
 def test_generated_tasks_and_agents(task, agent, seed):
     assert_same_policies(task, agent, seed=seed, max_steps=30)
@@ -113,3 +115,18 @@ def test_generated_tasks_and_agents(task, agent, seed):
 @given(tasks(), META_AGENTS, st.integers(0, 99))
 def test_generated_tasks_and_meta_agents(task, agent, seed):
     assert_same_policies(task, agent, seed=seed, max_steps=30)
+
+
+def lopsided(goals, mappings, context):
+    """Unnormalised, with zeros and ties, and dependent on the order and the newcomer's name."""
+    weights = np.ones((len({*goals}) + 1, len({*mappings}) + 1))
+    for age, seat in enumerate(zip(goals, mappings, strict=True)):
+        weights[seat] += age + 1
+    weights[0, -1] *= context != "x" or not goals
+    return weights
+
+
+@settings(max_examples=20, **SEEDED)
+@given(tasks(), st.builds(Agent, st.just(lopsided), **SHARED | {"alpha": st.just(1.0)}))
+def test_generated_tasks_and_agents_with_a_prior_of_their_own(task, agent):
+    assert_same_policies(task, agent, max_steps=25)

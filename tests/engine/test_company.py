@@ -110,6 +110,8 @@ OTHER = {
     "update": "actor",
     "rate": 0.9,
     "meta_beta": 1,
+    "one_goal": True,
+    "unvisited": 1,
 }
 
 
@@ -138,8 +140,9 @@ def test_tasks_that_differ_in_one_field_give_what_each_gives_alone(name, learns)
 @pytest.mark.parametrize("name", sorted({f.name for f in fields(Agent) + fields(MetaAgent)}))
 def test_agents_that_differ_in_one_field_do_what_each_does_alone(name):
     agent = Agent("joint") if name == "clustering" else MetaAgent("rl")
+    task = TASK if name in ("one_goal", "unvisited") else DOORS  # which has no use for them
     assert_company_changes_nothing(
-        job(agent, DOORS), job(replace(agent, **{name: OTHER[name]}), DOORS)
+        job(agent, task), job(replace(agent, **{name: OTHER[name]}), task)
     )
 
 

@@ -128,7 +128,7 @@ def test_candidates_are_found_and_their_tie_is_broken_as_the_docstring_says():
     beliefs.partitions.items.log_prior[beliefs.partitions.find(only)[0]] = -4, -2, -2, -5, -3
     beliefs._find_candidates(only, np.array([2]))
     found, _ = beliefs.candidates.read(only)
-    assert dict(zip(names[found.cluster], zip(*found[1:], strict=True), strict=True)) == {
+    assert dict(zip(names[found.cluster[:, 0]], zip(*found[1:], strict=True), strict=True)) == {
         "c": (1, -2, pytest.approx(1 + math.exp(-1))),
         "ac": (2, -2, 1),
         "bc": (3, -5, 1),

@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from tests.slow import models
-from tests.slow.belief import Belief, softmax
+from tests.slow.belief import Belief, Pairs, softmax
 from tests.slow.rules import MOVES, cells, moved
 
 
@@ -42,12 +42,15 @@ def mean(estimates):
 class Agent:
     def __init__(self, task, agent, clustering, rng=None):
         self.task, self.agent, self.rng = task, agent, rng
-        rewards = models.DoorRewards if task.labels else models.CellRewards
+        hidden = models.OneGoal if agent.one_goal else models.CellRewards
+        rewards = models.DoorRewards if task.labels else hidden
         mapping = models.PrintedMapping if agent.key_rule == "printed" else models.Mapping
         movement = mapping if agent.learns == "mapping" else models.Transitions
         self.rewards = rewards(task, agent.reward_pseudocount)
         self.movement = movement(task, agent.movement_pseudocount)
-        if clustering == "independent":
+        if callable(clustering):
+            self.beliefs = [Pairs([self.rewards, self.movement], agent)]
+        elif clustering == "independent":
             self.beliefs = [Belief([self.rewards], agent), Belief([self.movement], agent)]
         else:
             self.beliefs = [Belief([self.rewards, self.movement], agent, clustering == "joint")]
@@ -61,9 +64,9 @@ class Agent:
             belief.observe(step)
 
     def forecast(self, step):
-        belief = self.beliefs[0]
+        belief, unvisited = self.beliefs[0], self.agent.unvisited
         return sum(
-            weight * self.rewards.forecast(belief.counts(self.rewards, cluster), step)
+            weight * self.rewards.forecast(belief.counts(self.rewards, cluster), step, unvisited)
             for cluster, weight in belief.clusters().items()
         )
 
@@ -155,7 +158,9 @@ class MetaAgent:
                     self.scores[i] += log(p if step.reward else 1 - p)
                 else:
                     credit = self.acting[i] if self.agent.update == "actor" else 1
-                    self.scores[i] += credit * self.agent.rate * (step.reward - forecast)
+                    error = step.reward - forecast
+                    error = error if self.agent.rule == "rl" else -error * error
+                    self.scores[i] += credit * self.agent.rate * error
             agent.learn(step)
 
 

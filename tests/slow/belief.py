@@ -57,10 +57,13 @@ class Belief:
             if (event := model.event(step)) is not None:
                 self.data[model][self.context][event] += 1
 
+    def holding(self, partition):
+        return next(cluster for cluster in partition if self.context in cluster)
+
     def clusters(self):
         """The weight that the agent gives to each cluster that might hold the current context."""
         scores = self.scores()
-        holding = [next(c for c in p if self.context in c) for p in self.partitions]
+        holding = [*map(self.holding, self.partitions)]
         if self.agent.inference == "best":
             floor = max(scores) - TIE
             return {next(c for c, s in zip(holding, scores, strict=True) if s >= floor): 1}
@@ -68,3 +71,45 @@ class Belief:
         for cluster, weight in zip(holding, softmax(scores), strict=True):
             weights[cluster] += weight
         return weights
+
+
+class Pairs(Belief):
+    """Under a function's prior. A hypothesis is (goal clusters, mapping clusters, log prior).
+
+    Each context's cluster is a number. What holds the context is a cluster for each model.
+    """
+
+    def __init__(self, models, agent):
+        super().__init__(models, agent)
+        self.partitions, self.order = [((), (), 0.0)], []
+
+    def enter(self, context):
+        super().enter(context)
+        self.order += [context] * (context not in self.order)
+
+    def members(self, numbers, k):
+        return tuple(c for c, number in zip(self.order, numbers, strict=True) if number == k)
+
+    def counts(self, model, both):
+        return super().counts(model, both[self.models.index(model)])
+
+    def scores(self):
+        @cache
+        def score(model, numbers):
+            likelihood = model.plug_in if self.agent.likelihood == "plug-in" else model.marginal
+            clusters = (self.members(numbers, k) for k in set(numbers))
+            return sum(likelihood(self.counts(model, (c, c))) for c in clusters)
+
+        return [p + sum(map(score, self.models, sides)) for *sides, p in self.partitions]
+
+    def children(self, pair, context):
+        goals, mappings, log_prior = pair
+        weights = self.agent.clustering(goals, mappings, context)
+        for m in range(len(set(mappings)) + 1):
+            for g in range(len(set(goals)) + 1):
+                if chance := weights[g][m] / sum(map(sum, weights)):
+                    yield (*goals, g), (*mappings, m), log_prior + log(chance)
+
+    def holding(self, pair):
+        at = self.order.index(self.context)
+        return tuple(self.members(numbers, numbers[at]) for numbers in pair[:2])

@@ -48,9 +48,16 @@ class CellRewards(Model):
         p = 1 / (self.task.size[0] * self.task.size[1])
         return polya(counts, lambda paid: self.c * (p if paid else 1 - p), self.c)
 
-    def forecast(self, counts, step):
+    def forecast(self, counts, step, unvisited):
         cell = step.next_cell
-        return self.chance(counts, cell) if counts[cell, 0] + counts[cell, 1] else 0
+        return self.chance(counts, cell) if counts[cell, 0] + counts[cell, 1] else unvisited
+
+
+class OneGoal(CellRewards):
+    def estimate(self, counts):
+        tried, found = {cell for cell, _ in counts}, any(paid for _, paid in counts)
+        estimates = super().estimate(counts).items()
+        return {cell: 0 if found and cell not in tried else p for cell, p in estimates}
 
 
 class DoorRewards(Model):
@@ -80,7 +87,7 @@ class DoorRewards(Model):
             chance += given / len(self.task.labels)
         return log(chance)
 
-    def forecast(self, counts, step):
+    def forecast(self, counts, step, unvisited):
         return self.estimate(counts)[step.door]
 
 
