@@ -35,6 +35,7 @@ from ctsl.engine.models import REWARDS
 from ctsl.engine.partitions import TIE, BeliefIds, Partitions
 
 LAST = np.iinfo(int).max
+PARTITIONS_AT_ONCE = 20_000  # more would not stay in the processor's cache
 SIDE = (0, -1)  # rewards are on the first side and movement on the last, which may be the same
 
 
@@ -80,7 +81,9 @@ class Posteriors:
         if new.size:
             self.partitions.grow(beliefs[new], context[new])
         self.current[beliefs], self.met[beliefs, context] = context, True
-        self._find_candidates(beliefs, context)
+        piece = self.partitions.length[beliefs].cumsum() // PARTITIONS_AT_ONCE
+        for some in np.split(np.arange(len(beliefs)), true(piece[1:] != piece[:-1]) + 1):
+            self._find_candidates(beliefs[some], context[some])
         if self.clusters.has_doubled:
             self._drop_unused_clusters()
 

@@ -64,7 +64,7 @@ def whole(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
 def numbers(value: Any) -> Floats:
     """What a reader's function returned, as an array. It has no axes if that cannot be done."""
     try:
-        return np.asarray(value, dtype=float)
+        return np.array(value, dtype=float)
     except (TypeError, ValueError):
         return np.empty(())
 

@@ -19,7 +19,8 @@ TIE = 1e-9  # scores this close are equal, and the earlier partition wins
 
 
 class Partition(NamedTuple):
-    clusters: ClusterIds  #: shape (partitions, the task's contexts)
+    clusters: ClusterIds  #: shape (partitions, the task's contexts), or twice that for a pair
+    seats: Ints  #: the place in that list of each context's cluster, (partitions, contexts, sides)
     log_prior: Floats  #: up to a constant
 
 
@@ -31,10 +32,9 @@ class Partitions(Lists[Partition]):
     def __init__(self, clusters: Clusters, alpha: Floats, merges: Bools, most: int) -> None:
         self.clusters, self.alpha, self.merges, self.most = clusters, alpha, merges, most
         self.capped = np.zeros(len(alpha), dtype=bool)
-        nothing = np.broadcast_to(clusters.empty[:, None], clusters.items.members.shape)
-        super().__init__(
-            Partition(np.tile(nothing, self.sides).astype(np.int32), np.zeros(len(alpha)))
-        )
+        seats = np.zeros((*clusters.items.members.shape, self.sides), dtype=np.int16)
+        nothing = np.tile(clusters.empty[:, None], seats[0].size).astype(np.int32)
+        super().__init__(Partition(nothing, seats, np.zeros(len(alpha))))
 
     def score(self, partitions: Partition) -> Floats:
         """The log of each one's posterior, up to a constant (Eq 4)."""
@@ -42,8 +42,8 @@ class Partitions(Lists[Partition]):
 
     def holding(self, partitions: Partition, context: ContextIds) -> ClusterIds:
         """The cluster that holds a context, given one for each. Shape (partitions, sides)."""
-        holds = pick(self.clusters.items.members, partitions.clusters, context[:, None])
-        return partitions.clusters.take(true(holds.ravel())).reshape(-1, self.sides)
+        each = np.arange(len(context))
+        return pick(partitions.clusters, each[:, None], pick(partitions.seats, each, context))
 
     def prune(self, beliefs: BeliefIds, ratio: float) -> None:
         """Keep the partitions that have more than 1 / ratio of the best one's posterior."""
@@ -74,10 +74,17 @@ class Partitions(Lists[Partition]):
 
         parent, seat = seats.nonzero()
         children, owner = take(parents, parent), groups.owner[parent]
-        changed = np.arange(len(seat)), seat
-        children.clusters[changed] = self.clusters.joined(parents.clusters[seats], newcomer[owner])
+        self._seat(children, newcomer[owner], seat)
         children.log_prior[:] += np.log(crp.weight(size[seats], self.alpha[beliefs][owner]))
         self.write(beliefs, children, owner)
+
+    def _seat(self, children: Partition, newcomer: ContextIds, seat: Ints, side: int = 0) -> None:
+        """Put a newcomer into one cluster of each child."""
+        each = np.arange(len(seat))
+        children.clusters[each, seat] = self.clusters.joined(
+            children.clusters[each, seat], newcomer
+        )
+        children.seats[each, newcomer, side] = seat
 
     def _past_the_cap(
         self, beliefs: BeliefIds, parents: Partition, owner: Owners, children: Ints

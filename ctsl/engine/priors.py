@@ -9,15 +9,15 @@ is scored, pruned and capped just as a single partition is. Only its growth diff
 import inspect
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ctsl.engine import checks
-from ctsl.engine.arrays import Floats, Ints, true
+from ctsl.engine.arrays import Floats, true
 from ctsl.engine.clusters import Clusters, ContextIds
 from ctsl.engine.lists import take
-from ctsl.engine.partitions import BeliefIds, Partitions
+from ctsl.engine.partitions import BeliefIds, Partition, Partitions
 from ctsl.engine.schedule import Name
 
 Prior: TypeAlias = Callable[..., Any]
@@ -45,14 +45,6 @@ def name_of(function: Any) -> str:
     return getattr(named, "__name__", "own")
 
 
-class Seats(NamedTuple):
-    """The seats that a prior allows a newcomer, in order of their mappings, then their goals."""
-
-    goal: Ints
-    mapping: Ints
-    log_chance: Floats
-
-
 class Pairs(Partitions):
     """Each belief's pairs of partitions, under a ``prior``. The contexts have these ``names``."""
 
@@ -64,54 +56,57 @@ class Pairs(Partitions):
         super().__init__(clusters, alpha, np.ones(len(alpha), dtype=bool), most)
         self.prior, self.names, self.asked = prior, names, asks_for(prior)
         self.arrived: list[list[int]] = [[] for _ in alpha]
-        self.seats = lru_cache(ANSWERS_REMEMBERED)(self._ask)
+        self.ask = lru_cache(ANSWERS_REMEMBERED)(self._ask)
 
     def grow(self, beliefs: BeliefIds, newcomer: ContextIds) -> None:
-        """Replace each pair by its children, one for each seat that the prior allows."""
-        parents, groups = self.read(beliefs)
-        offers: list[Seats] = []
-        each = np.split(parents.clusters, groups.starts[1:])
-        for belief, pairs, context in zip(beliefs, each, newcomer, strict=True):
-            offers += self._offers(belief, pairs, context)
-            self.arrived[belief].append(context)
-        count = np.array([len(seats.goal) for seats in offers])
-        extended = true(~self._past_the_cap(beliefs, parents, groups.owner, count))
-        seats = Seats(*map(np.concatenate, zip(*(offers[i] for i in extended), strict=True)))
+        """Replace each pair by its children, in order of the newcomer's mapping, then its goal."""
+        for belief, context in zip(beliefs[:, None], newcomer[:, None], strict=True):
+            parents, groups = self.read(belief)
+            chances = self._chances(belief.item(), parents, context.item())
+            children = np.count_nonzero(chances, axis=(1, 2))
+            chances[self._past_the_cap(belief, parents, groups.owner, children)] = 0
 
-        parent = extended.repeat(count[extended])
-        children, owner = take(parents, parent), groups.owner[parent]
-        for seat in (seats.goal, len(self.names) + seats.mapping):
-            changed = np.arange(len(seat)), seat
-            hosts = children.clusters[changed]
-            children.clusters[changed] = self.clusters.joined(hosts, newcomer[owner])
-        children.log_prior[:] += seats.log_chance
-        self.write(beliefs, children, owner)
+            parent, mapping, goal = chances.swapaxes(1, 2).nonzero()
+            grown, owner = take(parents, parent), groups.owner[parent]
+            self._seat(grown, context[owner], goal)
+            self._seat(grown, context[owner], len(self.names) + mapping, side=1)
+            grown.log_prior[:] += np.log(chances[parent, goal, mapping])
+            self.write(belief, grown, owner)
+            self.arrived[belief.item()].append(context.item())
 
-    def _offers(self, belief: int, pairs: Ints, context: int) -> list[Seats]:
-        """Put each of one belief's pairs to the prior, in the prior's own terms."""
-        arrived = self.arrived[belief]
-        used = pairs.reshape(len(pairs), self.sides, -1)[..., : len(arrived) + 1]
-        numbers = self.clusters.items.members[used][..., arrived].argmax(axis=2).tolist()
+    def _chances(self, belief: int, parents: Partition, context: int) -> Floats:
+        """The prior's chance of each seat, shape (parents, goal clusters, mapping clusters)."""
+        arrived, name = self.arrived[belief], self.names[context]
         known = {"met": tuple(self.names[i] for i in arrived), "alpha": float(self.alpha[belief])}
-        more = {name: known[name] for name in self.asked}
-        return [self.seats(tuple(g), tuple(m), self.names[context], **more) for g, m in numbers]
+        more = {each: known[each] for each in self.asked}
+        numbers = (parents.seats[:, arrived] - [0, len(self.names)]).swapaxes(1, 2)
+        weights = np.zeros((len(numbers), *numbers.max(axis=(0, 2), initial=-1) + 2))
+        for table, (goals, mappings) in zip(weights, numbers.tolist(), strict=True):
+            answer = self.ask(tuple(goals), tuple(mappings), name, **more)
+            table[: len(answer), : answer.shape[1]] = answer
+        sums = abs(weights).sum(axis=(1, 2))
+        for bad in true(~((weights.min(axis=(1, 2)) >= 0) & (sums > 0) & (sums < np.inf))):
+            goals, mappings = map(tuple, numbers[bad].tolist())
+            found, accepted = (
+                self.ask(goals, mappings, name, **more),
+                "finite, none below 0 and some above",
+            )
+            raise checks.refusal(self._about(goals, mappings, name), accepted, found.tolist())
+        return np.asarray(weights / sums[:, None, None])
 
-    def _ask(self, goals: Numbers, mappings: Numbers, context: Name, **more: Any) -> Seats:
-        where = f"agent {name_of(self.prior)!r}, context {context!r}"
+    def _ask(self, goals: Numbers, mappings: Numbers, context: Name, **more: Any) -> Floats:
         try:
             answer = self.prior(goals, mappings, context, **more)
         except Exception as error:
-            error.add_note(f"This happened in {where}, with {goals=} and {mappings=}.")
+            error.add_note(f"This happened in {self._about(goals, mappings, context)}.")
             raise
-        shape = len({*goals}) + 1, len({*mappings}) + 1
-        weights = checks.numbers(answer)
+        weights, shape = checks.numbers(answer), (len({*goals}) + 1, len({*mappings}) + 1)
         if weights.shape != shape:
             accepted = f"numbers of shape {shape}, with a last row and column for new clusters"
-            answer = weights.shape if weights.ndim else answer
-        elif not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
-            accepted, answer = "finite, none below 0 and some above", weights.tolist()
-        else:
-            mapping, goal = weights.T.nonzero()
-            return Seats(goal, mapping, np.log(weights[goal, mapping]) - np.log(weights.sum()))
-        name = f"{where}: the prior's weights for {goals=} and {mappings=}"
-        raise checks.refusal(name, accepted, answer)
+            found = weights.shape or answer
+            raise checks.refusal(self._about(goals, mappings, context), accepted, found)
+        return weights
+
+    def _about(self, goals: Numbers, mappings: Numbers, context: Name) -> str:
+        where = f"agent {name_of(self.prior)!r}, context {context!r}"
+        return f"{where}: the prior's weights for {goals=} and {mappings=}"
