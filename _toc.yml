@@ -29,6 +29,8 @@ parts:
   - caption: Beyond the paper
     chapters:
       - file: book/beyond/map
+      - file: book/beyond/worth
+      - file: book/beyond/hierarchy
       - file: book/beyond/robustness
       - file: book/beyond/experiment
   - caption: Reference

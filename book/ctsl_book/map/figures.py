@@ -1,5 +1,6 @@
 """Figures for the chapter on where each strategy wins. Each takes a ``landscape.survey``."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ from ctsl_book.shared.panels import finish
 # Tints of the agents' colours, pale enough to write on.
 SIDES = sns.blend_palette(["#5FA8D3", "white", "#EC9A5A"], as_cmap=True)
 REGRET = sns.blend_palette(["white", "#CF8DB2"], as_cmap=True)
+GAIN_OR_LOSS = sns.blend_palette(["#66C2A5", "white", "#CF8DB2"], as_cmap=True)
 BITS = "Mutual information (bits)"
 
 
@@ -47,14 +49,24 @@ def against_prediction(found: pd.DataFrame) -> Figure:
     return finish(figure, title="Contexts")
 
 
-def regret(found: pd.DataFrame) -> Figure:
+def side_by_side(surveys: Mapping[str, pd.DataFrame]) -> Figure:
+    """Joint's advantage in several surveys of the same tasks, on one scale."""
+    leads = pd.DataFrame({title: found["advantage"] for title, found in surveys.items()})
+    return _panels(leads, SIDES)
+
+
+def regret(found: pd.DataFrame, agents: Sequence[str] = ()) -> Figure:
     """Each agent's regret over the map, on one scale."""
-    agents = [agent for agent in style.AGENTS if agent in found]
-    figure, axes = style.figure(1, len(agents), height=_height(found))
-    most = max(0.1, *(values(found[agent]).max() for agent in agents))
-    for ax, agent in zip(axes, agents, strict=True):
-        _tiles(ax, values(found[agent]), found[agent].map(_label), cmap=REGRET, vmin=0, vmax=most)
-        ax.set_title(style.look(agent).label, fontsize=11)
+    regrets = found[[*agents] or [agent for agent in style.AGENTS if agent in found]]
+    return _panels(regrets.rename(columns=lambda a: style.look(a).label.capitalize()), GAIN_OR_LOSS)
+
+
+def _panels(estimates: pd.DataFrame, colours: Any) -> Figure:
+    figure, axes = style.figure(1, estimates.shape[1], height=_height(estimates))
+    most = max(0.1, estimates.apply(values).abs().max(axis=None))
+    for ax, (title, each) in zip(axes, estimates.items(), strict=True):
+        _tiles(ax, values(each), each.map(_label), cmap=colours, vmin=-most, vmax=most)
+        ax.set_title(title, fontsize=11)
         ax.label_outer()
     return figure
 

@@ -3,18 +3,31 @@
 Everything is per context, so that tasks of different lengths can share a scale.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from ctsl.analysis import stats
 from ctsl.analysis.prediction import sequence_loss
-from ctsl.engine.task import Task
+from ctsl.engine.task import Context, Task
+from ctsl.paper.studies import PAIRS
 from ctsl_book.shared import contrasts
 from ctsl_book.shared.words import listed
 
 FIXED = ["independent", "joint"]
+
+
+def family(sizes: Iterable[int]) -> dict[tuple[int, int], Task]:
+    """The tasks that the map's chapter builds, by their contexts and how many are crossed."""
+    a1, b1, a2, b2 = PAIRS["sim1"]
+    lists = {
+        (n, crossed): [a1, b2] * ((n - crossed) // 2) + [b1, a2] * (crossed // 2)
+        for n in sizes
+        for crossed in (0, n // 8, n // 4, n // 2)
+        if crossed % 2 == 0
+    }
+    return {k: Task([Context(i, *pair) for i, pair in enumerate(v)]) for k, v in lists.items()}
 
 
 def predicted(task: Task, *, alpha: float, kinds: int) -> float:
