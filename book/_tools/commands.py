@@ -16,7 +16,9 @@ def build(book: Book, *, profile: str = "full", solutions: str = "yes") -> None:
     others = [job for job in jobs.values() if job.name != verdicts.PAGE]
     execute.run(others, then=lambda: _verdict_page(book, jobs))
     records = _run_verdicts(book, jobs)
-    site = website.build(Site(book, [*jobs.values()], verdicts.downloads(records), quick, shown))
+    site = website.build(
+        Site(book, [*jobs.values()], verdicts.downloads(book, records, shown), quick, shown)
+    )
     if not quick and (changes := verdicts.differences(book, records)):
         print(f"These verdicts differ from {verdicts.COMMITTED}:\n{changes}")
     print(f"Read the book with `make serve`, or at {(site / 'index.html').as_uri()}")
@@ -32,7 +34,9 @@ def chapter(
     claimants = [jobs[source] for source in verdicts.sources(book)]
     execute.run(claimants if name == verdicts.PAGE else [chosen])
     records = _run_verdicts(book, jobs) if all(job.done for job in claimants) else []
-    site = website.build(Site(book, [*jobs.values()], verdicts.downloads(records), quick, shown))
+    site = website.build(
+        Site(book, [*jobs.values()], verdicts.downloads(book, records, shown), quick, shown)
+    )
     print(f"Read it at {(site / book.chapters[name].with_suffix('.html')).as_uri()}")
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ctsl_book.verdicts import spreadsheet
 
-from . import execute
+from . import address, execute
 from .execute import Job
 from .project import Book, BuildError, tags, write
 
@@ -52,9 +52,11 @@ def with_records(job: Job, records: list[Record]) -> Job:
     return replace(job, source=source)
 
 
-def downloads(records: list[Record]) -> dict[str, str]:
-    """The text of the files that the verdict page links to, by path."""
-    return {TABLE: spreadsheet.claims(records), KEY: spreadsheet.key()}
+def downloads(book: Book, records: list[Record], public: bool) -> dict[str, str]:
+    """The files that the verdict page links to, by path. A class's copy has no address."""
+    home = address.find(book.root) if public else None
+    page = f"{home.site}/{TABLE}" if home and home.site else ""
+    return {TABLE: spreadsheet.claims(records, page), KEY: spreadsheet.key()}
 
 
 def verify(book: Book, *, seed: str = "", accept: str = "no") -> None:

@@ -1,205 +1,152 @@
 """The kinds of claim that the paper makes, each with its criterion.
 
-Every constructor takes the claim's id, its place in the paper and the statement in our words.
-``ours`` is our result as the authors' program has it. ``text`` is the same result as their text
-has it; leave it out where the two are the same. ``note`` explains a verdict::
-
-    Claims([
-        mean("sim1.mean.flat", "Simulation 1", "The flat agent's mean total steps.",
-             printed=(263.5, 17.4, 150), ours=published_steps, text=text_steps),
-    ]).under({"alpha": alpha, "runs": runs}, paper={"alpha": 1, "runs": 150})
+What a chapter's claims *say* is data, in the ``claims.toml`` of its folder. Its ``claims.py`` only
+measures: it gives `judge` a dict from each claim's name to a sample, an estimate or an outcome.
 """
 
 import math
-from collections.abc import Callable
+import tomllib
+from collections.abc import Callable, Mapping
 from decimal import Decimal
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import margins
 from ctsl_book.audit.margins import SIGNIFICANT as SIGNIFICANT
-from ctsl_book.audit.verdicts import Claim, Finding, Verdict
+from ctsl_book.audit.verdicts import BASES, Claim, Finding, Verdict
 from ctsl_book.audit.verdicts import Claims as Claims
 
-Gap = tuple[ArrayLike, ArrayLike] | Estimate  # (smaller, larger) samples, or larger minus smaller
-Outcome = tuple[object, str]  # whether a criterion is met, and what was found in a few words
+Measured = dict[str, Any]  # by the claims' names, which are their ids without the chapter
+
+RUNS = 150  # behind every printed mean
 WITHIN = f"within {stats.AGREEMENT} combined standard errors"
+#: Each kind's criterion. A "condition" states its own, and an "untestable" claim has none.
+CRITERIA = {
+    "mean": WITHIN,
+    "sd": WITHIN,
+    "estimate": WITHIN,
+    "number": "equal to the printed digits",
+    "ordering": f"the difference is in the stated direction, with p < {SIGNIFICANT}",
+    "not above": f"a paired test does not find the gap above zero with p < {SIGNIFICANT}",
+    "no difference": f"a t test finds no difference at p < {SIGNIFICANT}",
+    "p-value": "the difference is in the stated direction, with p below the printed bound",
+}
+TESTS: dict[str, list[Callable[[Estimate], Estimate]]] = {
+    "ordering": [margins.above],
+    "not above": [margins.not_above],
+    "no difference": [margins.not_above, margins.not_below],
+}
 
 
-def mean(
-    id: str,
-    where: str,
-    statement: str,
-    *,
-    printed: tuple[float, float, int],
-    ours: ArrayLike,
-    text: ArrayLike | None = None,
-    note: str = "",
-) -> Claim:
-    """A mean, printed as (mean, SD, runs), against samples."""
-    value, spread, runs = printed
+@cache
+def rows(chapter: str) -> dict[str, dict[str, Any]]:
+    """A chapter's statements, by name."""
+    file = tomllib.loads((Path(__file__).parents[1] / chapter / "claims.toml").read_text("utf-8"))
+    defaults = {field: value for field, value in file.items() if not isinstance(value, dict)}
+    return {name: defaults | row for name, row in file.items() if name not in defaults}
 
-    def judge(sample: ArrayLike) -> Finding:
-        return _agreement(stats.mean(sample), Estimate(value, spread / math.sqrt(runs)))
 
-    shown = f"{value:.1f} (SD {spread:.1f})"
-    return Claim(
-        id, where, statement, shown, WITHIN, *_both(judge, ours, text), note, "mean", value
+def printed(chapter: str, prefix: str = "mean.") -> dict[str, tuple[float, float]]:
+    """The printed means whose names have a prefix, with their SDs."""
+    means = {name: row for name, row in rows(chapter).items() if name.startswith(prefix)}
+    return {name.removeprefix(prefix): (float(r["printed"]), r["sd"]) for name, r in means.items()}
+
+
+def judge(chapter: str, ours: Measured, text: Measured | None = None, **facts: Any) -> Claims:
+    """The claims that were measured, as the authors' program has them and as their text has."""
+    return Claims(
+        claim(f"{chapter}.{name}", ours.get(name), (text or {}).get(name), facts, **row)
+        for name, row in rows(chapter).items()
+        if name in ours or row["kind"] == "untestable"
     )
 
 
-def sd(
+def claim(
     id: str,
-    where: str,
-    statement: str,
+    ours: Any,
+    text: Any,
+    facts: Mapping[str, Any],
     *,
-    printed: tuple[float, int],
-    ours: ArrayLike,
-    text: ArrayLike | None = None,
-    note: str = "",
-) -> Claim:
-    """An SD, printed as (SD, runs). The paper's sample is taken to have the shape of ours."""
-    value, runs = printed
-
-    def judge(sample: ArrayLike) -> Finding:
-        found = stats.sd(sample)
-        relative = found.se / found.value * math.sqrt(np.size(sample) / runs) if found.value else 0
-        return _agreement(found, Estimate(value, relative * value))
-
-    shown = f"{value:.1f}"
-    return Claim(id, where, statement, shown, WITHIN, *_both(judge, ours, text), note, "sd", value)
-
-
-def estimate(
-    id: str,
-    where: str,
-    statement: str,
-    *,
+    kind: str,
     printed: str,
-    printed_se: float,
-    ours: Estimate,
-    text: Estimate | None = None,
+    measure: str = "",
+    sd: float = 0.0,
+    se: float | None = None,
+    basis: str = "settings",
+    excuse: str = "",
+    when: str = "",
     note: str = "",
+    **about: Any,
 ) -> Claim:
-    """Any other estimate, printed as text such as "4.5".
+    """One claim, from what was measured and from its row of data.
 
-    Where the paper gives no standard error, use ours times sqrt(our runs / the paper's runs).
+    Args:
+        kind: One of `CRITERIA`, "condition" or "untestable".
+        printed: What the paper prints, with its own digits.
+        measure: What our number is, if ``printed`` does not say.
+        sd: The SD that is printed with a mean.
+        se: The standard error of a printed estimate, for ``ours``. Otherwise it is taken from our
+            own, so an estimate is measured as a pair, with its number of runs.
+        basis: Which of `BASES` sets ``ours`` apart from ``text``.
+        excuse: The name of a milder `Verdict` for a failure. It applies ``when`` the fact of that
+            name is true or, without one, if the difference has the stated sign.
+        note: More for the reader. It may quote ``facts`` by name, in braces.
+        about: Other fields of a `Claim`: where, statement, criterion, identity, repeats, always.
     """
-    places, theirs = _places(printed), Estimate(float(printed), printed_se)
-    found = _both(lambda x: _agreement(x, theirs, places + 1, 0.5 * 10**-places), ours, text)
-    return Claim(id, where, statement, printed, WITHIN, *found, note, "estimate", theirs.value)
+    failure = Verdict.NOT_REPRODUCED
+    if excuse and (facts[when] if when else ours.value > 0):
+        failure = Verdict[excuse]
+    elif kind == "p-value" and margins.above(ours).value > 0:
+        failure = Verdict.WEAKER
+    return Claim(
+        id,
+        kind=kind,
+        printed=f"{printed} (SD {sd})" if sd else printed,
+        printed_value=float(printed) if kind in ("mean", "sd", "estimate", "number") else None,
+        ours=None if ours is None else finding(ours, kind, printed, measure, sd, se),
+        text=None if text is None else finding(text, kind, printed, measure, sd),
+        note=note.format_map(facts),
+        basis=BASES[basis],
+        failure=failure,
+        criterion=about.pop("criterion", CRITERIA.get(kind, "")),
+        **about,
+    )
 
 
-def ordering(
-    id: str,
-    where: str,
-    statement: str,
-    *,
-    ours: Gap,
-    text: Gap | None = None,
-    printed: str = "a difference",
-    note: str = "",
-) -> Claim:
-    """The first sample's mean is below the second's (Welch), or an estimate is above zero."""
-    found = _both(lambda gap: tested(gap, margins.above), ours, text)
-    criterion = f"the difference is in the stated direction, with p < {SIGNIFICANT}"
-    return Claim(id, where, statement, printed, criterion, *found, note, "ordering")
+def finding(
+    found: Any, kind: str, printed: str, measure: str = "", sd: float = 0, se: float | None = None
+) -> Finding:
+    """Hold a measurement to its kind's criterion."""
+    if kind == "condition":  # a finding already, or whether it holds and a few words
+        return found if isinstance(found, Finding) else Finding(bool(found[0]), found[1])
+    if kind == "p-value":
+        margin = margins.above(found, float(printed.removeprefix("p < ")))
+        return margins.finding([margin], stats.p_text(found.p), found)
+    if kind in TESTS:
+        shown = f"{measure}: " * bool(measure) + tested(found)
+        return margins.finding((test(found) for test in TESTS[kind]), shown, found)
+    value, places = float(printed), max(0, -int(Decimal(printed).as_tuple().exponent))
+    rounding = 0.5 * 10**-places
+    if kind == "number":  # it involves no chance
+        return Finding(bool(abs(found - value) <= rounding), f"{found:.{places + 1}f}", found)
+    if kind == "estimate":
+        estimate, runs = found
+        se, places = se or estimate.se * math.sqrt(runs / RUNS), places + 1
+    elif kind == "mean":
+        estimate, se, rounding = stats.mean(found), sd / math.sqrt(RUNS), 0
+    else:  # an SD. The paper's sample is taken to have the shape of ours.
+        estimate, rounding = stats.sd(found), 0
+        se = value * estimate.se / (estimate.value or 1) * math.sqrt(np.size(found) / RUNS)
+    agreeing = margins.agreeing(estimate, Estimate(value, se), rounding)
+    return margins.finding(agreeing, f"{estimate:.{places}f}", estimate)
 
 
-def no_difference(
-    id: str,
-    where: str,
-    statement: str,
-    *,
-    ours: Gap,
-    text: Gap | None = None,
-    printed: str = "no difference",
-    note: str = "",
-) -> Claim:
-    """Two samples' means cannot be told apart, or an estimate cannot be told from zero."""
-    found = _both(lambda gap: tested(gap, margins.not_above, margins.not_below), ours, text)
-    criterion = f"a t test finds no difference at p < {SIGNIFICANT}"
-    return Claim(id, where, statement, printed, criterion, *found, note, "no difference")
-
-
-def p_below(
-    id: str,
-    where: str,
-    statement: str,
-    *,
-    printed: float,
-    ours: Gap,
-    text: Gap | None = None,
-    note: str = "",
-) -> Claim:
-    """A printed bound on the p-value of an `ordering`. Missing only the bound is "weaker"."""
-    found = _both(lambda gap: tested(gap, lambda x: margins.above(x, printed)), ours, text)
-    criterion = "the difference is in the stated direction, with p below the printed bound"
-    claim = Claim(id, where, statement, f"p < {printed:g}", criterion, *found, note, "p-value")
-    return claim.excused(Verdict.WEAKER, when=tested(ours, margins.above).holds)
-
-
-def digits(
-    id: str,
-    where: str,
-    statement: str,
-    *,
-    printed: str,
-    ours: float,
-    text: float | None = None,
-    note: str = "",
-) -> Claim:
-    """A number that involves no chance, printed as text such as "0.71"."""
-    places, theirs = _places(printed), float(printed)
-
-    def judge(value: float) -> Finding:
-        holds = abs(value - theirs) <= 0.5 * 10**-places
-        return Finding(bool(holds), f"{value:.{places + 1}f}", value)
-
-    criterion, found = "equal to the printed digits", _both(judge, ours, text)
-    return Claim(id, where, statement, printed, criterion, *found, note, "number", theirs)
-
-
-def condition(
-    id: str,
-    where: str,
-    statement: str,
-    *,
-    printed: str,
-    criterion: str,
-    ours: Outcome | Finding,
-    text: Outcome | Finding | None = None,
-    note: str = "",
-) -> Claim:
-    """Anything else, with a criterion of its own. If chance comes in, give a `margins.finding`."""
-    found = _both(lambda x: x if isinstance(x, Finding) else Finding(bool(x[0]), x[1]), ours, text)
-    return Claim(id, where, statement, printed, criterion, *found, note)
-
-
-def untestable(id: str, where: str, statement: str, *, printed: str, reason: str) -> Claim:
-    """A claim that this book cannot test, with the reason."""
-    return Claim(id, where, statement, printed, "", None, note=reason, kind="untestable")
-
-
-def tested(gap: Gap, *tests: Callable[[Estimate], Estimate]) -> Finding:
-    """A difference with its p-value. It holds if each of the ``tests`` gives a positive margin."""
-    found = gap if isinstance(gap, Estimate) else stats.difference(gap[1], gap[0])
+def tested(found: Estimate) -> str:
+    """A difference with its interval and its p-value."""
     spec = ".1f" if abs(found.value) >= 10 or found.se >= 1 else ".3g"
-    shown = f"{found:{spec}}, {stats.p_text(found.p)}"
-    return margins.finding((test(found) for test in tests), shown, found)
-
-
-def _agreement(found: Estimate, printed: Estimate, places: int = 1, rounding: float = 0) -> Finding:
-    return margins.finding(margins.agreeing(found, printed, rounding), f"{found:.{places}f}", found)
-
-
-def _both(judge: Callable[[Any], Finding], ours: Any, text: Any) -> tuple[Finding, Finding | None]:
-    return judge(ours), None if text is None else judge(text)
-
-
-def _places(printed: str) -> int:
-    return max(0, -int(Decimal(printed).as_tuple().exponent))
+    return f"{found:{spec}}, {stats.p_text(found.p)}"

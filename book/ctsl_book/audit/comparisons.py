@@ -5,8 +5,8 @@ run, so they are compared run by run.
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Mapping
+from itertools import combinations, pairwise, permutations
 from typing import TypeAlias
 
 import pandas as pd
@@ -14,12 +14,11 @@ import pandas as pd
 from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import claims
+from ctsl_book.audit.claims import RUNS as RUNS
 from ctsl_book.shared.words import listed
 
 Printed: TypeAlias = Mapping[str, tuple[float, float]]  # each agent's mean and SD of total steps
-Readings: TypeAlias = Sequence[pd.DataFrame]  # a table under the authors' settings, then the text's
 
-RUNS = 150  # behind every printed mean
 NBSP = "\N{NO-BREAK SPACE}"  # keeps a table's entry on one line
 
 
@@ -86,54 +85,7 @@ def ranking(table: pd.DataFrame, unit: str = "steps", *, digits: int = 0) -> str
     return f"The {first} agent averages {least:.{digits}f} {unit}, against {rest}.{doubt}"
 
 
-def mean_claims(
-    study: str, where: str, printed: Printed, totals: Readings, *, note: str = ""
-) -> list[claims.Claim]:
-    """A claim for each agent's printed mean."""
-    ours, *text = totals
-    return [
-        claims.mean(
-            f"{study}.mean.{agent}",
-            where,
-            f"The {agent} agent takes {mean:.1f} steps on average.",
-            printed=(mean, sd, RUNS),
-            ours=ours[agent],
-            text=text[0][agent] if text else None,
-            note=note,
-        )
-        for agent, (mean, sd) in printed.items()
-    ]
-
-
-def below(
-    id: str,
-    where: str,
-    statement: str,
-    *,
-    agents: tuple[str, str],
-    printed: str,
-    tables: Readings,
-    note: str = "",
-) -> claims.Claim:
-    """The claim that the first of two agents has the lower mean."""
-    ours, *text = (gap(table, *agents) for table in tables)
-    return claims.ordering(
-        id, where, statement, printed=printed, ours=ours, text=next(iter(text), None), note=note
-    )
-
-
-def faster_claims(
-    study: str, where: str, pairs: Sequence[tuple[str, str]], totals: Readings
-) -> list[claims.Claim]:
-    """For each pair, the claim that its first agent finishes in fewer steps."""
-    return [
-        below(
-            f"{study}.faster.{a}_{b}",
-            where,
-            f"The {a} agent takes fewer steps than the {b} agent.",
-            agents=(a, b),
-            printed="fewer steps",
-            tables=totals,
-        )
-        for a, b in pairs
-    ]
+def race(steps: pd.DataFrame) -> claims.Measured:
+    """What the claims about total steps need: each agent's sample, and the gap for each pair."""
+    found = {f"{kind}.{agent}": steps[agent] for kind in ("mean", "sd") for agent in steps}
+    return found | {f"faster.{a}_{b}": gap(steps, a, b) for a, b in permutations(steps.columns, 2)}

@@ -4,7 +4,8 @@ import re
 from html import escape
 from typing import Any
 
-from ctsl_book.audit.scale import MET, Verdict, counted
+from ctsl_book.audit.scale import CAVEATS, KINDS, MET, Verdict, counted, kind
+from ctsl_book.audit.stability import settled
 
 Record = dict[str, Any]  # from `Claim.record`; the build adds its "chapter" and that one's "title"
 
@@ -16,12 +17,8 @@ ROLES = {
 }
 #: For the fields that a record of release 0.1 lacks.
 OLD = {"role": "detail", "ours_basis": "as the program has it", "text_basis": "as the text has it"}
-OLD |= dict.fromkeys(["usual", "borderline", "repeats"], "")
+OLD |= dict.fromkeys(["usual", "borderline", "repeats", "main"], "")
 
-GREEN, BLUE, PLUM, RED, GREY = "#00664b", "#005a8f", "#6b4a8c", "#a63d00", "#595959"
-COLOURS = dict.fromkeys(Verdict, PLUM) | dict.fromkeys(MET, BLUE)
-COLOURS |= {Verdict.REPRODUCED: GREEN, Verdict.NOT_REPRODUCED: RED}
-COLOURS |= {Verdict.UNTESTABLE: GREY, Verdict.NOT_APPLICABLE: GREY}
 PILL = "border-radius:.3em;padding:0 .45em;font-size:.85em;font-weight:400;display:inline-block;"
 _BOX = "border-top:1px solid #8888;padding:.6em 0;line-height:1.4;overflow-wrap:anywhere"
 _P_VALUE = re.compile(r"\bp = [\d.e-]+")  # kept on one line
@@ -34,11 +31,11 @@ def table(records: list[Record], *, folded: bool = False) -> str:
     parts = [f"<p>Here {escape(departure)}.</p>" for departure in departures]
     for role, heading in ROLES.items():
         if own := [record for record in records if record["role"] == role]:
-            tally = counted(record["verdict"] for record in own)
+            tally = counted(map(settled, own))
             parts.append(f'<p style="margin:1.2em 0 .4em"><b>{heading}:</b> {tally}.</p>')
             parts += map(entry, own)
     body = f'<div class="ctsl-claims">{"".join(parts)}</div>'
-    tally = counted(record["verdict"] for record in records)
+    tally = counted(map(settled, records))
     return f"<details><summary>{tally}</summary>{body}</details>" if folded else body
 
 
@@ -48,18 +45,20 @@ def entry(record: Record) -> str:
     On its own page it carries an id. On any other, it links to that.
     """
     safe = {name: escape(str(value)) for name, value in record.items()}
-    gathered = "chapter" in record
+    gathered, verdict = "chapter" in record, settled(record)
     id = "" if gathered else f' id="{anchor(record["id"])}"'
     values = "".join(_value(record, name) for name in ("printed", "ours", "text") if record[name])
     small = [
+        CAVEATS.get(verdict, ""),
         f"<i>{safe['where']}.</i>",
         f"Criterion: {safe['criterion']}." if record["criterion"] else "",
         safe["note"],
         f"It repeats {safe['repeats']}." if record["repeats"] else "",
         "" if record["departure"] else seeds(record),
         link(record) + "." if gathered else f'<span style="opacity:.85">({safe["id"]})</span>',
+        signposts(record),
     ]
-    marks = badges(record["verdict"], record["borderline"])
+    marks = badges(verdict, record["borderline"])
     return (
         f'<div class="ctsl-claim"{id} style="{_BOX};font-size:.9em;scroll-margin-top:5em">'
         f'<div style="font-weight:600">{safe["statement"]} {marks}</div>'
@@ -68,10 +67,18 @@ def entry(record: Record) -> str:
     )
 
 
+def signposts(record: Record) -> str:
+    """Links to a claim's main claim and its lesson. Only the site's style sheet shows them."""
+    number, lesson = record["main"], record["id"].partition(".")[0]
+    main = f'<a href="../replication/verdicts.html#main-claim-{number}">main claim {number}</a>'
+    links = f"It checks {main}. " * bool(number) + f'<a href="../paper/{lesson}.html">Lesson</a>.'
+    return f'<span class="ctsl-on-site" style="display:none">{links}</span>'
+
+
 def badges(verdict: str, borderline: object) -> str:
     """A verdict in its colour, with a mark if it may change with the seed."""
-    colour = COLOURS[Verdict(verdict)]
-    badge = f'<span style="{PILL}background:{colour};color:#fff">{escape(verdict)}</span>'
+    colour, _ = KINDS[name := verdict if verdict in KINDS else kind(verdict)]
+    badge = f'<span style="{PILL}background:{colour};color:#fff">{name}</span>'
     mark = f' <span style="{PILL}border:1px dashed">borderline</span>'
     return badge + mark * (bool(borderline) and verdict != Verdict.NOT_APPLICABLE)
 
@@ -80,9 +87,12 @@ def seeds(record: Record) -> str:
     """What other seeds gave, as a sentence. There is none for a claim that involves no chance."""
     if (nearest := distance(record)) is None:
         return ""
+    this = " The marks above are this build's, which fell the other way." * (
+        settled(record) != record["verdict"]
+    )
     return (
-        f"It is {escape(record['usual'])} at {record['held']} of {record['seeds']} seeds, at a "
-        f"distance of {nearest} from its threshold."
+        f"It had its usual verdict at {record['held']} of {record['seeds']} seeds, at a distance "
+        f"of {nearest} from its threshold.{this}"
     )
 
 

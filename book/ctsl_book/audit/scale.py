@@ -1,18 +1,32 @@
-"""The verdicts that a claim can get, and what each means."""
+"""The four verdicts that a reader sees, and the finer reasons behind them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import StrEnum
 
 from ctsl_book.shared.words import listed
 
+GREEN, BLUE, RED, GREY = "#00664b", "#005a8f", "#a63d00", "#595959"
+#: From the best news to the least, each with its colour and its meaning.
+KINDS = {
+    "reproduced": (GREEN, "It meets its criterion in every way that we tested it."),
+    "reproduced with a caveat": (
+        BLUE,
+        "What the paper's argument needs of it holds, but not everything: it may depend on whether "
+        "we follow the program or the text, or be off in a detail. A sentence says which.",
+    ),
+    "not reproduced": (RED, "It fails with the authors' program, and nothing excuses that."),
+    "not tested": (GREY, "We lack what it needs, or the chapter ran with other parameters."),
+}
+
 
 class Verdict(StrEnum):
-    """What became of a claim, from the best news to the least."""
+    """What exactly became of a claim, from the best news to the least. `make verify` uses these."""
 
     REPRODUCED = "reproduced"
     AUTHORS_ONLY = "reproduced only with the authors' settings"
     MEASURE_ONLY = "reproduced only with the authors' measure"
+    CORRECTED = "reproduced once the program is corrected"
     WEAKER = "right in direction but less significant"
     MISPRINT = "misprinted"
     UNDEFINED = "undefined in the paper"
@@ -25,26 +39,34 @@ class Verdict(StrEnum):
 #: The verdicts of a claim that is true of the authors' program.
 MET = (Verdict.REPRODUCED, Verdict.AUTHORS_ONLY, Verdict.MEASURE_ONLY)
 #: Those of a claim that fails with it, for a reason that is no failure to replicate.
-QUIBBLES = (Verdict.WEAKER, Verdict.MISPRINT, Verdict.UNDEFINED, Verdict.OUR_TERMS)
-
-MEANINGS = {
-    Verdict.REPRODUCED: "It meets its criterion in every way that we tested it.",
-    Verdict.AUTHORS_ONLY: "It is true of the agents as the authors' program sets them up, but not "
-    "with the settings that the text states.",
-    Verdict.MEASURE_ONLY: "It is true of the quantity that the program computes, but the text "
-    "describes another quantity, of which it is not.",
-    Verdict.WEAKER: "The effect points the stated way, but its p-value is above the printed bound "
-    "or, where the paper claims only an order, above our 0.05.",
+QUIBBLES = (
+    Verdict.CORRECTED,
+    Verdict.WEAKER,
+    Verdict.MISPRINT,
+    Verdict.UNDEFINED,
+    Verdict.OUR_TERMS,
+)
+CAVEATS: dict[str, str] = {
+    Verdict.AUTHORS_ONLY: "It holds with the settings of the authors' program, but not with those "
+    "that their text states.",
+    Verdict.MEASURE_ONLY: "It holds for the quantity that the program computes, but not for the "
+    "one that the text describes.",
+    Verdict.CORRECTED: "It fails in the program of 2018, but holds under the text and in the "
+    "authors' corrected program.",
+    Verdict.WEAKER: "The effect points the stated way, but is less significant than we asked.",
     Verdict.MISPRINT: "It is false as printed, and true as the words around it show it was meant.",
-    Verdict.UNDEFINED: "The paper does not say how it computed this number, and the natural ways "
-    "fall on either side of it.",
-    Verdict.OUR_TERMS: "The paper uses a loose word, such as “similar”. The claim fails the exact "
-    "meaning that we gave the word, but what the argument needs of it holds.",
-    Verdict.NOT_REPRODUCED: "It fails with the authors' program, for none of the reasons above.",
-    Verdict.UNTESTABLE: "It needs something that we do not have. Its note says what.",
-    Verdict.NOT_APPLICABLE: "The chapter ran with other parameters than the paper's, or with fewer "
-    "runs. Another seed, or more runs, is still a fair test.",
+    Verdict.UNDEFINED: "The paper does not say how it computed this, and the natural ways fall on "
+    "either side of it.",
+    Verdict.OUR_TERMS: "It fails the exact meaning that we gave to a loose word, but what the "
+    "argument needs of it holds.",
 }
+
+
+def kind(verdict: str) -> str:
+    """Which of the four `KINDS` a verdict is."""
+    if verdict in CAVEATS:
+        return "reproduced with a caveat"
+    return str(verdict) if verdict in KINDS else "not tested"
 
 
 def worst(verdicts: Iterable[str]) -> Verdict:
@@ -52,12 +74,7 @@ def worst(verdicts: Iterable[str]) -> Verdict:
     return max(map(Verdict, verdicts), key=list(Verdict).index)
 
 
-def counted(verdicts: Iterable[str], names: Mapping[Verdict, str] | None = None) -> str:
-    """How many have each verdict, in words: "3 are reproduced and 1 is misprinted".
-
-    Verdicts to which ``names`` gives the same words are counted together.
-    """
-    words = {Verdict.NOT_APPLICABLE: "left open", **(names or {})}
-    in_order = sorted(map(Verdict, verdicts), key=list(Verdict).index)
-    counts = Counter(words.get(verdict, verdict.value) for verdict in in_order)
+def counted(verdicts: Iterable[str]) -> str:
+    """How many are of each kind, in words: "3 are reproduced and 1 is not reproduced"."""
+    counts = Counter(sorted(map(kind, verdicts), key=list(KINDS).index))
     return listed(f"{n} {'is' if n == 1 else 'are'} {name}" for name, n in counts.items())

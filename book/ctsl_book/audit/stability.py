@@ -59,6 +59,12 @@ def by_chance(borderline: str | None, verdict: str) -> bool:
     return borderline == "ours" or (borderline == "text" and verdict in MET)
 
 
+def settled(record: Row) -> str:
+    """The verdict that is shown and counted: if borderline the usual one, or else this build's."""
+    luck = by_chance(record.get("borderline", ""), record["verdict"])
+    return str(record["usual" if luck and not record["departure"] else "verdict"])
+
+
 def read(path: Path) -> dict[str, Row]:
     """A table's rows, by the id of their claim. There are none before it is first written."""
     if not path.exists():

@@ -25,7 +25,17 @@ class Basis(NamedTuple):
     first_only: Verdict = Verdict.AUTHORS_ONLY
 
 
-SETTINGS = Basis("with the authors' settings", "with the text's settings")
+BASES = {
+    "settings": Basis("with the authors' settings", "with the text's settings"),
+    "program": Basis("in the program of 2018", "with the text's settings"),
+    "corrected": Basis("in the program as corrected in 2020", "with the text's settings"),
+    "alphas": Basis("with α fitted, as in the program", "with α fixed"),
+    "entropy": Basis("with the notebook's entropy", "with Eq 22 as printed", Verdict.MEASURE_ONLY),
+    "scoring": Basis("scored as in the program", "scored as in the text", Verdict.MEASURE_ONLY),
+    "units": Basis(
+        "in door entries, as plotted", "in key presses, as written", Verdict.MEASURE_ONLY
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -58,10 +68,11 @@ class Claim:
     kind: str = "condition"
     printed_value: float | None = None
     departure: str = ""  #: how the chapter's parameters differ from the paper's, if they do
-    basis: Basis = SETTINGS
+    basis: Basis = BASES["settings"]
     failure: Verdict = Verdict.NOT_REPRODUCED  #: the verdict if ``ours`` does not hold
     identity: bool = False  #: true of any correct program, so a test of ours and not of the paper
     repeats: str = ""  #: the id of the claim that this one says again
+    always: bool = False  #: whether it can be judged at any parameters
 
     @property
     def verdict(self) -> Verdict:
@@ -80,10 +91,6 @@ class Claim:
         if self.id in headlines.NUMBERS:
             return "main"
         return "identity" if self.identity else "repeat" if self.repeats else "detail"
-
-    def excused(self, verdict: Verdict, *, when: object) -> "Claim":
-        """This claim, with a milder verdict for a failure ``when`` the results support one."""
-        return replace(self, failure=verdict) if when else self
 
     def record(self) -> Record:
         """The claim as one flat row of plain JSON values."""
@@ -121,11 +128,10 @@ class Claims:
                 used[name] >= value if name.endswith("runs") else np.array_equal(used[name], value)
             )
         )
-        return Claims(replace(claim, departure=claim.departure or departure) for claim in self)
-
-    def on(self, basis: Basis) -> "Claims":
-        """These claims, with their two findings named by ``basis``."""
-        return Claims(replace(claim, basis=basis) for claim in self)
+        return Claims(
+            claim if claim.always or claim.departure else replace(claim, departure=departure)
+            for claim in self
+        )
 
     def records(self) -> list[Record]:
         """One flat row for each claim, ready for JSON or ``pandas.DataFrame``."""
@@ -140,9 +146,6 @@ class Claims:
     def __getitem__(self, id: str) -> Claim:
         by_id = {claim.id: claim for claim in self}
         return by_id[checks.choice("id", id, by_id)]
-
-    def __add__(self, other: "Claims") -> "Claims":
-        return Claims([*self, *other])
 
     def __repr__(self) -> str:
         lines = [

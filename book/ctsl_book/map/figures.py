@@ -63,7 +63,7 @@ def regret(found: pd.DataFrame, agents: Sequence[str] = ()) -> Figure:
 
 def _panels(estimates: pd.DataFrame, colours: Any) -> Figure:
     figure, axes = style.figure(1, estimates.shape[1], height=_height(estimates))
-    most = max(0.1, estimates.apply(values).abs().max(axis=None))
+    most = max(0.1, *estimates.apply(values).abs().max())
     for ax, (title, each) in zip(axes, estimates.items(), strict=True):
         _tiles(ax, values(each), each.map(_label), cmap=colours, vmin=-most, vmax=most)
         ax.set_title(title, fontsize=11)

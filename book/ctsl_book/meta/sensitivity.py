@@ -70,17 +70,23 @@ def _both_ways(*seen: tuple[Hashable, str]) -> list[float]:
     return [information(goals, mappings, measure=h) for h in (entropy, authors_entropy)]
 
 
-def regression(bits: ArrayLike, p_joint: ArrayLike) -> Regression:
-    """The authors' model: a binomial GLM with a logit link, fitted to the probabilities."""
+def regression(bits: ArrayLike, p_joint: ArrayLike, *others: ArrayLike) -> Regression:
+    """The authors' model: a binomial GLM with a logit link, which may allow for ``others``."""
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
     from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
-    design = np.vander(np.asarray(bits, dtype=float), 2, increasing=True)
+    design = np.column_stack([np.ones(np.size(bits)), *map(np.asarray, (bits, *others))])
     # A Pr(joint) that never moves is fitted exactly, with a slope of zero. That is no fault.
     with warnings.catch_warnings(action="ignore", category=PerfectSeparationWarning):
         found = GLM(np.asarray(p_joint), design, family=Binomial()).fit()
     return Regression(float(found.params[0]), Estimate(float(found.params[1]), float(found.bse[1])))
+
+
+def with_time(found: pd.DataFrame) -> tuple[float, Estimate]:
+    """For `points`: Eq 22's correlation with the contexts met, and its slope allowing for them."""
+    met, bits = found.groupby("run").cumcount(), found["printed"]
+    return bits.corr(met), regression(bits, found["p_joint"], met).slope
 
 
 def slopes(outcomes: Outcomes) -> pd.DataFrame:

@@ -12,7 +12,6 @@ from ctsl.analysis.information import conditional_entropy, mutual_information
 from ctsl.analysis.prediction import sequence_loss
 from ctsl.engine import checks
 from ctsl_book.audit import claims
-from ctsl_book.audit.verdicts import Basis, Verdict
 from ctsl_book.information.dependence import family
 from ctsl_book.shared.sequences import KINDS, TIE, aligned, crossover, loss_gap, shifted
 
@@ -26,8 +25,6 @@ PROCEDURES = {  # each of the first four differs from the one before in one resp
     "text": "… and fixing α: the text",
     "shared": "The text, with one shared label",
 }
-WHERE = "Noise in observation, Fig 5 right"
-SCORING = Basis("scored as in the program", "scored as in the text", Verdict.MEASURE_ONLY)
 
 
 def curves(procedure: str, *, n: int = 20, alpha: float = 1.0) -> pd.DataFrame:
@@ -88,9 +85,22 @@ def _counted(goals: str, mappings: str, n: int, score_all: bool) -> np.ndarray:
 
 def compare(n: int = 20, *, alpha: float = 1.0) -> claims.Claims:
     """The paper's claims about noise, with our verdicts."""
-    readings = (curves(name, n=n, alpha=alpha) for name in ("published", "text", "shared"))
-    found = _sequence_claims(n) + _curve_claims(*readings) + _wider_claims(alpha)
-    return found.on(SCORING).under({"n": n, "alpha": alpha}, PAPER)
+    published, text, shared = (
+        curves(name, n=n, alpha=alpha) for name in ("published", "text", "shared")
+    )
+    left, at = (
+        [conditional_entropy(*make(n)) for make in PAIRS.values()],
+        crossovers(gap_map(alpha=alpha)),
+    )
+    adds_up = at.is_monotonic_increasing and at.nunique() > 1
+    ours = _measure(published) | {
+        **{f"information.{name}": mutual_information(*make(n)) for name, make in PAIRS.items()},
+        "residual": (left[0] == 0 < left[1], f"{left[0]:g} and {left[1]:.2f} bits"),
+        "cumulative": (adds_up, f"from {at.iloc[0]:.2f} to {at.iloc[-1]:.2f}"),
+    }
+    one_label = {name: crossovers(shared)[name] for name in PAIRS}
+    found = claims.judge("noise", ours, _measure(text), **one_label)
+    return found.under({"n": n, "alpha": alpha}, PAPER)
 
 
 def at_seed(seed: int) -> claims.Claims:
@@ -98,112 +108,14 @@ def at_seed(seed: int) -> claims.Claims:
     return compare()
 
 
-def _sequence_claims(n: int) -> claims.Claims:
-    left = [conditional_entropy(*make(n)) for make in PAIRS.values()]
-    informations = [
-        claims.digits(
-            f"noise.information.{name}",
-            WHERE,
-            f"The mutual information of the {name} sequences, in bits.",
-            printed=printed,
-            ours=mutual_information(*PAIRS[name](n)),
-        )
-        for name, printed in {"aligned": "0.77", "shifted": "0.52"}.items()
-    ]
-    residual = claims.condition(
-        "noise.residual",
-        WHERE,
-        "The mapping settles the goal in the aligned sequences, but not in the shifted ones.",
-        printed="H(R|T) = 0, and > 0",
-        criterion="both hold",
-        ours=(left[0] == 0 < left[1], f"{left[0]:g} and {left[1]:.2f} bits"),
-    )
-    return claims.Claims([*informations, residual])
-
-
-def _curve_claims(
-    published: pd.DataFrame, text: pd.DataFrame, shared: pd.DataFrame
-) -> claims.Claims:
-    def low(gaps: pd.DataFrame) -> claims.Outcome:
-        return (gaps.iloc[0] < 0).all(), "gaps of {:+.2f} and {:+.2f} bits".format(*gaps.iloc[0])
-
-    def high(gaps: pd.DataFrame) -> claims.Outcome:
-        return (gaps.iloc[-1] > 0).all(), "gaps of {:+.2f} and {:+.2f} bits".format(*gaps.iloc[-1])
-
-    def rising(gaps: pd.DataFrame) -> claims.Outcome:
-        falls = int((gaps.diff() < -TIE).sum().sum())
-        return falls == 0, f"it falls at {falls} of {gaps.diff().count().sum()} steps"
-
-    def weaker(gaps: pd.DataFrame) -> claims.Outcome:
-        first = gaps.iloc[0]
-        return first.shifted > first.aligned, "{shifted:.2f} against {aligned:.2f}".format(**first)
-
-    def earlier(gaps: pd.DataFrame) -> claims.Outcome:
-        at = crossovers(gaps)
-        return at.shifted < at.aligned, f"{at.shifted:.2f} against {at.aligned:.2f}"
-
-    shapes = {
-        low: ("With little or no noise joint wins.", "joint wins", "both curves start below zero"),
-        high: ("With much noise independent wins.", "independent wins", "both end above zero"),
-        rising: ("Noise adds to independent's advantage.", "rising curves", "neither ever falls"),
-        weaker: (
-            "Shifting the mappings reduces the benefit of joint clustering.",
-            "a smaller benefit",
-            "the gap, in bits, starts higher on the shifted sequences",
-        ),
-        earlier: (
-            "With less mutual information, less noise is enough for independent to win.",
-            "a lower crossover",
-            "the shifted sequences cross first",
-        ),
+def _measure(gaps: pd.DataFrame) -> claims.Measured:
+    first, last, at = gaps.iloc[0], gaps.iloc[-1], crossovers(gaps)
+    falls, steps = int((gaps.diff() < -TIE).sum().sum()), gaps.diff().count().sum()
+    against = "{0.shifted:.2f} shifted, against {0.aligned:.2f} aligned".format
+    return {f"crossover.{name}": at[name] for name in PAIRS} | {
+        "low": ((first < 0).all(), "gaps of {:+.2f} and {:+.2f} bits".format(*first)),
+        "high": ((last > 0).all(), "gaps of {:+.2f} and {:+.2f} bits".format(*last)),
+        "rising": (falls == 0, f"it falls at {falls} of {steps} steps"),
+        "weaker": (first.shifted > first.aligned, against(first)),
+        "earlier": (at.shifted < at.aligned, against(at)),
     }
-    numbers = [
-        claims.digits(
-            f"noise.crossover.{name}",
-            WHERE,
-            f"The noise above which independent clustering wins on the {name} sequences.",
-            printed=printed,
-            ours=crossovers(published)[name],
-            text=crossovers(text)[name],
-            note="The authors' program leaves the misread contexts out of the joint loss. "
-            f"The text also allows one shared label, which gives {crossovers(shared)[name]:.2f}.",
-        )
-        for name, printed in {"aligned": "0.71", "shifted": "0.33"}.items()
-    ]
-    comparisons = [
-        claims.condition(
-            f"noise.{test.__name__}",
-            WHERE,
-            statement,
-            printed=printed,
-            criterion=criterion,
-            ours=test(published),
-            text=test(text),
-        )
-        for test, (statement, printed, criterion) in shapes.items()
-    ]
-    return claims.Claims(numbers + comparisons)
-
-
-def _wider_claims(alpha: float) -> claims.Claims:
-    at = crossovers(gap_map(alpha=alpha))
-    cumulative = claims.condition(
-        "noise.cumulative",
-        WHERE,
-        "The effects of noise and of weak mutual information add up.",
-        printed="cumulative",
-        criterion="over Fig 5 left's sequences, the crossover only rises with mutual information",
-        ours=(
-            at.is_monotonic_increasing and at.nunique() > 1,
-            f"from {at.iloc[0]:.2f} to {at.iloc[-1]:.2f}",
-        ),
-        note="The paper shows two levels of mutual information. For six we follow the text.",
-    )
-    ecological = claims.untestable(
-        "noise.ecological",
-        WHERE,
-        "In noisy everyday settings with weak dependence, independent clustering predicts better.",
-        printed="likely",
-        reason="It needs the statistics of natural tasks, which the paper says are unknown.",
-    )
-    return claims.Claims([cumulative, ecological])

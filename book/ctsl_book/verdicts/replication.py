@@ -9,12 +9,11 @@ from typing import NamedTuple
 from ctsl_book.audit import stability
 from ctsl_book.audit.display import OLD, Record
 from ctsl_book.audit.headlines import MAIN_CLAIMS, Headline
-from ctsl_book.audit.scale import MET, QUIBBLES, Verdict, counted, worst
+from ctsl_book.audit.scale import CAVEATS, MET, Verdict, counted, kind, worst
+from ctsl_book.audit.stability import settled as settled
 
 # The paper's main conclusion is these two claims together.
 CONCLUSION = ("sim1.faster.independent_joint", "sim2.faster.joint_independent")
-BRIEFLY = dict.fromkeys(MET[1:], "true only of the authors' program")
-BRIEFLY |= dict.fromkeys(QUIBBLES, "off in a small way")
 
 
 class MainClaim(NamedTuple):
@@ -24,6 +23,11 @@ class MainClaim(NamedTuple):
     checks: list[Record]
     verdict: Verdict
     held: str = ""  #: how often, as in "7 of 10"; empty if this build is not what was measured
+
+    @property
+    def reason(self) -> str:
+        """What to know beside its verdict. The aside was written for the usual one."""
+        return self.headline.aside * bool(self.held) or CAVEATS.get(self.verdict, "")
 
 
 def main_claims(records: list[Record]) -> list[MainClaim]:
@@ -42,15 +46,14 @@ def main_claims(records: list[Record]) -> list[MainClaim]:
 
 
 def usual_summary() -> str:
-    """The main claims' usual verdicts as a sentence. It needs no simulation and no build."""
+    """The main claims' usual verdicts, and the exceptions, as Markdown. It needs no build."""
     verdicts = [_over_seeds(claim.checks.split())[0] for claim in MAIN_CLAIMS]
-    return f"Of the paper's {len(verdicts)} main claims, {counted(verdicts)}."
-
-
-def settled(record: Record) -> str:
-    """A borderline claim's usual verdict, and any other claim's verdict in this build."""
-    luck = stability.by_chance(record.get("borderline", ""), record["verdict"])
-    return str(record["usual" if luck and not record["departure"] else "verdict"])
+    exceptions = "".join(
+        f"\n- Claim {n}, {claim.topic or claim.sentence}, is **{kind(verdict)}**. {claim.aside}"
+        for n, (claim, verdict) in enumerate(zip(MAIN_CLAIMS, verdicts, strict=True), 1)
+        if verdict != Verdict.REPRODUCED
+    )
+    return f"Of the paper's {len(verdicts)} main claims, {counted(verdicts)}.\n{exceptions}"
 
 
 def summary(records: list[Record]) -> list[str]:
@@ -65,7 +68,7 @@ def summary(records: list[Record]) -> list[str]:
     }
     for role, what in others.items():
         if own := [settled(record) for record in in_role(records, role)]:
-            lines.append(f"Of {len(own)} {what}, {counted(own, BRIEFLY)}.")
+            lines.append(f"Of {len(own)} {what}, {counted(own)}.")
     return [_conclusion(records), *lines]
 
 

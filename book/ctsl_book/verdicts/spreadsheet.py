@@ -4,21 +4,26 @@ import csv
 import io
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import urljoin
 
 from ctsl_book.audit.display import Record, address
+from ctsl_book.audit.scale import CAVEATS, kind
+from ctsl_book.verdicts.replication import main_claims, settled
 
 KEY = {
     "chapter": "The name of the chapter that computes the claim.",
     "id": "The claim's name, which does not change.",
     "where": "Its place in the paper.",
     "statement": "The claim, in our words.",
-    "verdict": "Its verdict in this build.",
-    "usual": "Its commonest verdict over the measured seeds.",
+    "verdict": "Its verdict, as the page shows and counts it. A borderline one is the usual one.",
+    "reason": "What a reader should know beside that verdict.",
+    "found": "The finer verdict that this build found.",
+    "usual": "The commonest of those over the measured seeds.",
     "held": "At how many of those seeds it had its usual verdict.",
     "seeds": "How many seeds were measured.",
     "borderline": "Which finding is near its threshold: ours, text, or neither if blank.",
-    "role": "How it is counted: main (a check of a main claim), detail, identity or repeat.",
-    "main": "The number of the main claim that it checks.",
+    "role": "How it is counted: main claim, main (a check of one), detail, identity or repeat.",
+    "main": "The number of the main claim that it is, or that it checks.",
     "repeats": "The id of the claim that it says again.",
     "printed": "What the paper prints.",
     "ours": "What we find, as the authors' program has it. Brackets hold a 95% interval.",
@@ -28,7 +33,7 @@ KEY = {
     "criterion": "What a finding must do to hold.",
     "note": "What else is needed to understand the verdict.",
     "title": "The chapter's title.",
-    "evidence": "The address of its evidence, from the page of verdicts.",
+    "evidence": "Its address or, if the book has none, the way there from the page of verdicts.",
     "kind": "The kind of criterion, such as mean or ordering.",
     "departure": "How this build's parameters differ from the paper's, if they do.",
     "printed_value": "The printed number, if there is one.",
@@ -46,11 +51,22 @@ KEY = {
 BOM = "\N{BYTE ORDER MARK}"  # without it, Excel takes UTF-8 for a local code page
 
 
-def claims(records: list[Record]) -> str:
-    """The records, with their columns in the order of the `KEY`."""
-    records = [record | {"evidence": address(record)} for record in records]
-    columns = [name for name in KEY if any(name in record for record in records)]
-    return BOM + text([columns, *([_inert(r.get(name)) for name in columns] for r in records)])
+def claims(records: list[Record], page: str = "") -> str:
+    """The main claims and then the records, as the ``page`` at that address counts them."""
+    rows = [
+        {"id": f"main.{n}", "role": "main claim", "main": n, "statement": claim.headline.sentence}
+        | {"verdict": kind(claim.verdict), "reason": claim.reason}
+        | {"evidence": f"verdicts.html#main-claim-{n}"}
+        for n, claim in enumerate(main_claims(records), 1)
+    ]
+    rows += [
+        record
+        | {"verdict": kind(settled(record)), "reason": CAVEATS.get(settled(record), "")}
+        | {"found": record["verdict"], "evidence": address(record)}
+        for record in records
+    ]
+    rows = [row | {"evidence": urljoin(page, str(row["evidence"]))} for row in rows]
+    return BOM + text([KEY, *([_inert(row.get(name)) for name in KEY] for row in rows)])
 
 
 def key() -> str:

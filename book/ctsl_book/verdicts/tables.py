@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 from ctsl_book.audit import display
 from ctsl_book.audit.display import Record
-from ctsl_book.audit.scale import MEANINGS, MET, Verdict
+from ctsl_book.audit.scale import KINDS, MET, Verdict
 from ctsl_book.shared.words import listed
 from ctsl_book.verdicts.replication import MainClaim, by_chapter, in_role, main_claims, settled
 from ctsl_book.verdicts.spreadsheet import KEY
@@ -45,7 +45,7 @@ def borderline(records: list[Record]) -> str:
 
 def meanings() -> str:
     """What each verdict means, as a Markdown table."""
-    rows = [f"| {display.badges(verdict, False)} | {text} |" for verdict, text in MEANINGS.items()]
+    rows = [f"| {display.badges(name, False)} | {text} |" for name, (_, text) in KINDS.items()]
     return "\n".join(["| Verdict | Meaning |", "| :-- | :-- |", *rows])
 
 
@@ -75,9 +75,9 @@ def _main_item(number: int, claim: MainClaim) -> str:
     judged = claim.verdict != Verdict.NOT_APPLICABLE
     near = judged and any(record["borderline"] for record in claim.checks)
     short = [record for record in claim.checks if settled(record) == claim.verdict]
-    small = []
+    small = [escape(claim.reason)]
     if judged and claim.verdict != Verdict.REPRODUCED and short:
-        small += [_shortfall(short[0]), claim.headline.aside]
+        small.append(f"See {display.link(short[0], 'its weakest check')}.")
     if claim.held and any(map(display.distance, claim.checks)):
         small.append(f"We reached this verdict at {claim.held} seeds.")
     if firsts := [own[0] for own in by_chapter(claim.checks).values()]:
@@ -87,13 +87,3 @@ def _main_item(number: int, claim: MainClaim) -> str:
         f"{escape(claim.headline.sentence)} {display.badges(claim.verdict, near)}"
         f'<div style="font-size:.88em">{" ".join(filter(None, small))}</div></li>'
     )
-
-
-def _shortfall(record: Record) -> str:
-    """How a check that falls short fared in this build, each way that it was tested."""
-    ways = [
-        f"{'holds' if record[f'{name}_holds'] else 'fails'} {record[f'{name}_basis']}".strip()
-        for name in ("text", "ours")
-        if record[name]
-    ]
-    return f"{display.link(record, 'Its weakest check')} {escape(listed(ways))}."
