@@ -31,7 +31,7 @@ def test_the_readmes_example_saves_its_figure(tmp_path, monkeypatch):
 
 
 def test_the_readme_counts_the_usual_verdicts():
-    assert usual_summary() in " ".join(README.split())
+    assert " ".join(usual_summary().split()) in " ".join(README.split())
 
 
 @pytest.mark.parametrize(("name", "column"), [("sim1", 3), ("sim2", 5)])
@@ -105,6 +105,12 @@ def test_no_modules_import_each_other_in_a_circle():
     needs["ctsl.engine.task"].remove("ctsl.plots.task")  # Task.draw
     order = [*TopologicalSorter({m: used & {*files} for m, used in needs.items()}).static_order()]
     assert order.index("ctsl.running.beliefs") < order.index("ctsl.running.results")
+
+
+def test_the_example_of_a_prior_beats_the_joint_agent():
+    page = (ROOT / "book/reference/api.md").read_text("utf-8")
+    means = run_example(page.split("## A prior of your own")[1])["results"].summary()["mean steps"]
+    assert means["mine"] < means["joint"] - 30
 
 
 def test_the_gymnasium_recipe_puts_first_episodes_beside_our_agents():

@@ -32,11 +32,7 @@ class Planner:
     """Plans for a batch of runs, each on its grid. Every step changes the problem."""
 
     def __init__(
-        self,
-        model: Rewards,
-        grids: Sequence[Grid],
-        gamma: Floats,
-        tolerance: float | None,
+        self, model: Rewards, grids: Sequence[Grid], gamma: Floats, tolerance: float | None
     ) -> None:
         self.model, self.grids, self.gamma, self.tolerance = model, grids, gamma, tolerance
 
@@ -95,10 +91,7 @@ class DoorPlanner(Planner):
                 rows, grid = np.array([*some.values()]), self.kinds[int(kind)]
                 self._remember(some, self.solve(grid, now.select(rows), rewards[rows]))
             plans[stale] = [self.remembered[key] for key in keys]
-            self.last[now.runs[stale]], self.planned_for[now.runs[stale]] = (
-                plans[stale],
-                inputs[stale],
-            )
+            self.last[now.runs], self.planned_for[now.runs] = plans, inputs
         return np.asarray(self.worth[now.places.T, plans].T)
 
     def _remember(self, keys: Collection[bytes], worth: Floats) -> None:

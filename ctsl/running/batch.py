@@ -15,6 +15,7 @@ from ctsl.running import limits
 from ctsl.running.diagnostics import Columns
 from ctsl.running.log import Log
 
+Jobs: TypeAlias = dict[int, "SimulationJob"]  #: by their places in the whole call
 Report: TypeAlias = Callable[[float], object]
 
 STEPS_PER_REPORT = 64
@@ -56,7 +57,7 @@ class SimulationJob(NamedTuple):
 class Batch:
     """A piece of work that any process can do on its own."""
 
-    jobs: dict[int, SimulationJob]  #: by their places in the whole call
+    jobs: Jobs
     seed: int
     record_steps: bool
 
@@ -88,16 +89,14 @@ class Batch:
         return dict(zip(self.jobs, log.tables(), strict=True))
 
 
-def pack(jobs: Sequence[SimulationJob], workers: int) -> list[dict[int, SimulationJob]]:
+def pack(jobs: Sequence[SimulationJob], workers: int) -> list[Jobs]:
     """Put jobs of a kind together, as long as every worker still gets some.
 
     A step costs little more for many runs than for a few, and no result depends on its company.
     """
     most = min(limits.SHARED * limits.BATCH_RUNS, sum(len(job.numbers) for job in jobs) / workers)
-    packed: list[dict[int, SimulationJob]] = []
-    filling: dict[
-        Hashable, tuple[dict[int, SimulationJob], int, int]
-    ] = {}  # with its runs, and their size
+    packed: list[Jobs] = []
+    filling: dict[Hashable, tuple[Jobs, int, int]] = {}  # with its runs, and their size
     for place, job in enumerate(jobs):
         own = len(job.numbers), limits.working_bytes(job.task, job.agent)
         batch, runs, size = filling.get(job.kind, ({}, 0, 0))

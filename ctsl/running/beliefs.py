@@ -74,11 +74,8 @@ def take_notes(
     def note(runs: Ints) -> None:
         for row, run in np.column_stack([world.rows, runs])[due[world.rows]]:
             task, context = recording.tasks[now.runs[row]], now.context[row]
-            when = {
-                "run": names[now.runs[row]],
-                "trial": trial[row],
-                "context": task.names[context],
-            }
+            when = {"run": names[now.runs[row]], "trial": trial[row]}
+            when["context"] = task.names[context]
             for table, columns in look_inside(task, learner, run, context):
                 notes.append((row, table, when | columns))
 
@@ -108,11 +105,7 @@ def look_inside(
         p_joint = learner.p_joint(runs)
         goals["meta"] = p_joint * goals["joint"] + (1 - p_joint) * goals["reward"]
     x, y = task.grid.xy.T
-    where: dict[str, Any] = {
-        "goal": [f"({i}, {j})" for i, j in task.grid.xy.tolist()],
-        "x": x,
-        "y": y,
-    }
+    where = {"goal": [f"({i}, {j})" for i, j in task.grid.xy.tolist()], "x": x, "y": y}
     for name, p in goals.items():
         true = np.arange(len(p)) == task.goals[context]
         columns = {"goal": task.labels} if task.labels else where

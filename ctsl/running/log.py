@@ -98,12 +98,7 @@ def context_names(task: Task, context: Ints) -> Columns:
 
 
 def trials_table(task: Task, raw: Columns) -> Columns:
-    stage, door, context, blocks = (
-        raw.pop("stage"),
-        raw.pop("door"),
-        raw.pop("context"),
-        task.blocks,
-    )
+    (stage, door, context), blocks = map(raw.pop, ("stage", "door", "context")), task.blocks
     pair = raw["run"] * len(task.contexts) + context
     visit = np.empty_like(pair)
     visit[pair.argsort(kind="stable")] = spread(np.bincount(pair))[1] + 1

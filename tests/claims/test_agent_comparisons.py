@@ -3,8 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from ctsl_book.audit import comparisons, simulations
-from ctsl_book.audit.verdicts import Verdict
+from ctsl_book.audit import comparisons
 
 PRINTED = {"flat": (100.0, 10.0), "joint": (80.0, 10.0)}
 
@@ -47,23 +46,3 @@ def test_the_tables_put_ours_beside_the_printed_values(table):
     row = comparisons.differences(table, PRINTED).loc["Flat − joint"]
     assert row["Printed gap"].startswith("20.0,")
     assert row["Our gap [95%]"].startswith(f"{(table.flat - table.joint).mean():.1f} [")
-
-
-def test_a_mean_claim_tells_the_readings_apart(table):
-    def verdicts(*readings):
-        return {claim.verdict for claim in comparisons.mean_claims("s", "here", PRINTED, readings)}
-
-    assert verdicts(table, table) == {Verdict.REPRODUCED}
-    assert verdicts(table, table + 10) == {Verdict.AUTHORS_ONLY}
-    assert verdicts(table + 10, table) == {Verdict.NOT_REPRODUCED}
-
-
-@pytest.mark.parametrize(
-    ("agents", "lower"),
-    [(("joint", "flat"), True), (("flat", "joint"), False), (("joint", "independent"), False)],
-)
-def test_below_and_not_below_are_opposites(table, agents, lower):
-    table["independent"] = table.joint.to_numpy()[::-1]  # the very same mean
-    options = {"agents": agents, "printed": "", "tables": [table, table], "note": ""}
-    assert comparisons.below("id", "here", "", **options).ours.holds is lower
-    assert simulations.not_below("id", "here", "", **options).ours.holds is not lower

@@ -10,40 +10,52 @@ from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import claims, stability
 from ctsl_book.audit.verdicts import Claims, Verdict
 
-ABOUT = ("toy.claim", "Results", "A statement.")
 X = np.random.default_rng(0).normal(100, 10, 150)
-CASES = [  # a constructor, what is printed, a result that agrees and one that does not
-    (claims.mean, {"printed": (100, 10, 150)}, X, X + 5),
-    (claims.mean, {"printed": (100, 10, 150)}, X, X - 5),
-    (claims.sd, {"printed": (10, 150)}, X, X * 1.5),
-    (claims.sd, {"printed": (10, 150)}, X, X / 1.5),
-    (claims.ordering, {}, (X, X + 5), (X + 5, X)),
-    (claims.ordering, {}, Estimate(3, 1), Estimate(1, 1)),
-    (claims.no_difference, {}, (X, X + 1), (X, X + 3)),
-    (claims.no_difference, {}, Estimate(-1.9, 1), Estimate(-2, 1)),
-    (claims.p_below, {"printed": 0.003}, Estimate(3, 1), Estimate(1.5, 1)),
-    (claims.p_below, {"printed": 0.003}, Estimate(9, 1), Estimate(-9, 1)),
-    (claims.digits, {"printed": "0.70"}, 0.704, 0.706),
-    (claims.estimate, {"printed": "4.5", "printed_se": 0.4}, Estimate(6, 0.3), Estimate(6.1, 0.3)),
-    (claims.condition, {"printed": "up", "criterion": "it rises"}, (np.True_, "up"), (False, "no")),
+MEAN = {"kind": "mean", "printed": "100.0", "sd": 10}
+CASES = [  # a row of data, a result that agrees and one that does not
+    (MEAN, X, X + 5),
+    (MEAN, X, X - 5),
+    ({"kind": "sd", "printed": "10.0"}, X, X * 1.5),
+    ({"kind": "sd", "printed": "10.0"}, X, X / 1.5),
+    ({"kind": "ordering"}, Estimate(3, 1), Estimate(1, 1)),
+    ({"kind": "ordering"}, Estimate(3, 1), Estimate(-3, 1)),
+    ({"kind": "not above"}, Estimate(-9, 1), Estimate(2, 1)),
+    ({"kind": "no difference"}, Estimate(1.9, 1), Estimate(2, 1)),
+    ({"kind": "no difference"}, Estimate(-1.9, 1), Estimate(-2, 1)),
+    ({"kind": "p-value", "printed": "p < 0.003"}, Estimate(3, 1), Estimate(1.5, 1)),
+    ({"kind": "p-value", "printed": "p < 0.003"}, Estimate(9, 1), Estimate(-9, 1)),
+    ({"kind": "number", "printed": "0.70"}, 0.704, 0.706),
+    ({"kind": "estimate", "printed": "4.5"}, (Estimate(6, 0.3), 267), (Estimate(6.1, 0.3), 267)),
+    ({"kind": "condition", "criterion": "it rises"}, (np.True_, "up"), (False, "no")),
 ]
 
 
-@pytest.mark.parametrize(("make", "printed", "good", "bad"), CASES)
-def test_verdicts(make, printed, good, bad):
-    def verdict(**results):
-        return make(*ABOUT, **printed, **results).verdict
+def toy(ours, text=None, id="toy.claim", facts=(), **row):
+    usual = {"where": "Here", "statement": "A statement.", "kind": "ordering", "printed": "1"}
+    return claims.claim(id, ours, text, dict(facts), **usual | row)
 
-    assert verdict(ours=good) == verdict(ours=good, text=good) == Verdict.REPRODUCED
-    assert verdict(ours=good, text=bad) == Verdict.AUTHORS_ONLY
-    assert verdict(ours=bad) == verdict(ours=bad, text=good) == Verdict.NOT_REPRODUCED
+
+@pytest.mark.parametrize(("row", "good", "bad"), CASES)
+def test_verdicts(row, good, bad):
+    assert toy(good, **row).verdict == toy(good, good, **row).verdict == Verdict.REPRODUCED
+    assert toy(good, bad, **row).verdict == Verdict.AUTHORS_ONLY
+    assert toy(bad, **row).verdict == toy(bad, good, **row).verdict == Verdict.NOT_REPRODUCED
+
+
+def test_an_excuse_needs_its_fact_or_the_right_sign():
+    for fact, verdict in {True: Verdict.MISPRINT, False: Verdict.NOT_REPRODUCED}.items():
+        assert (
+            toy(Estimate(-9, 1), facts={"f": fact}, excuse="MISPRINT", when="f").verdict == verdict
+        )
+    assert toy(Estimate(1, 1), excuse="WEAKER").verdict == Verdict.WEAKER
+    assert toy(Estimate(-1, 1), excuse="WEAKER").verdict == Verdict.NOT_REPRODUCED
 
 
 def test_a_bound_on_p_means_what_it_says():
     def judged(t):
-        return claims.p_below(*ABOUT, printed=1e-77, ours=Estimate(t, 1, 298))
+        return toy(Estimate(t, 1, 298), kind="p-value", printed="p < 1e-77")
 
-    assert "p = 4e-71" in judged(23.87).ours.shown
+    assert judged(23.87).ours.shown == "p = 4e-71"
     assert judged(23.87).verdict == Verdict.WEAKER
     assert (judged(25.7).verdict, judged(25.8).verdict) == (Verdict.WEAKER, Verdict.REPRODUCED)
     assert Estimate(25.8, 1, 298).p < 1e-77 < Estimate(25.7, 1, 298).p
@@ -52,7 +64,7 @@ def test_a_bound_on_p_means_what_it_says():
 def test_a_distance_foretells_how_often_a_verdict_flips():
     """A sample mean has a closed form: it fails Φ(−distance) of the time."""
     samples = np.random.default_rng(1).normal(102.3, 10, (400, 150))
-    found = [claims.mean(*ABOUT, printed=(100, 10, 150), ours=sample) for sample in samples]
+    found = [toy(sample, **MEAN) for sample in samples]
     exact = (3 * np.sqrt(2) * 10 / np.sqrt(150) - 2.3) / (10 / np.sqrt(150))
     assert stability.distance([c.ours.margins for c in found]) == pytest.approx(exact, abs=0.2)
     assert np.mean([not c.ours.holds for c in found]) == pytest.approx(ndtr(-exact), abs=0.04)
@@ -70,10 +82,7 @@ def test_a_distance_foretells_how_often_a_verdict_flips():
     ],
 )
 def test_what_is_borderline(ours, text, held, borderline):
-    found = [
-        claims.ordering(*ABOUT, ours=Estimate(a, 1), text=Estimate(b, 1))
-        for a, b in zip(ours, text, strict=True)
-    ]
+    found = [toy(Estimate(a, 1), Estimate(b, 1)) for a, b in zip(ours, text, strict=True)]
     margins = [c.ours.margins for c in found], [c.text.margins for c in found]
     row = stability.summarise([c.verdict for c in found], *margins)
     assert (row["held"], row["borderline"]) == (held, borderline)
@@ -93,18 +102,19 @@ def test_a_verdict_needs_the_papers_parameters(changed, applies):
     paper = {"alpha": 1, "runs": 150, "sizes": [3, 6]}
     found = Claims(
         [
-            claims.digits(*ABOUT, printed="1", ours=2),
-            claims.untestable("toy.other", "Results", "More.", printed="x", reason="No data."),
+            toy(2, kind="number"),
+            toy(None, id="toy.other", kind="untestable"),
+            toy(1, id="toy.sure", kind="number", always=True),
         ]
     ).under(paper | changed, paper)
     expected = Verdict.NOT_REPRODUCED if applies else Verdict.NOT_APPLICABLE
-    assert [claim.verdict for claim in found] == [expected, Verdict.UNTESTABLE]
+    assert [claim.verdict for claim in found] == [expected, Verdict.UNTESTABLE, Verdict.REPRODUCED]
     html = found._repr_mimebundle_()[0]["text/html"]
     assert ("✗" in html, "where the comparison needs" in html) == (applies, not applies)
 
 
 def test_the_display_escapes_text_and_carries_plain_records():
-    claim = claims.digits("a", "<i>", "<script>", printed="1", ours=np.nan, text=np.float32(1))
+    claim = toy(np.nan, np.float32(1), "a", kind="number", where="<i>", statement="<script>")
     data, metadata = Claims([claim])._repr_mimebundle_()
     assert "<script>" not in data["text/html"]
     assert "&lt;script&gt;" in data["text/html"]
@@ -114,11 +124,19 @@ def test_the_display_escapes_text_and_carries_plain_records():
 
 
 def test_ids_are_unique():
-    found = Claims([claims.digits(*ABOUT, printed="1", ours=1)])
     with pytest.raises(ValueError, match="id must be unique"):
-        found + found
+        Claims([toy(1, kind="number")] * 2)
 
 
-def test_each_claim_can_be_linked_to():
-    found = Claims([claims.digits("toy.rl_meta", "Results", "One.", printed="1", ours=1)])
-    assert 'id="claim-toy-rl-meta"' in found._repr_mimebundle_()[0]["text/html"]
+def test_a_card_can_be_linked_to_and_leads_to_its_main_claim_and_its_lesson():
+    card = Claims([toy(Estimate(9, 1), id="meta.closer.sim1")])._repr_mimebundle_()[0]["text/html"]
+    assert 'id="claim-meta-closer-sim1"' in card
+    assert 'verdicts.html#main-claim-12">main claim 12<' in card
+    assert 'href="../paper/meta.html"' in card
+
+
+def test_every_difference_says_what_it_measures():
+    chapters = {id.partition(".")[0] for id in stability.measured()}
+    rows = [row for chapter in chapters for row in claims.rows(chapter).values()]
+    assert len(rows) == len(stability.measured())
+    assert [r["statement"] for r in rows if r["kind"] in claims.TESTS and "measure" not in r] == []

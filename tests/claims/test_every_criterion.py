@@ -78,11 +78,11 @@ def test_simulations(module, name):
         world(renamed(real, flat="joint", independent="flat", joint="independent")),
         world(renamed(real, independent="joint", joint="independent")),
         world(replace(real, runs=costs(flat=900, independent=900, joint=900))),
-        module._task_claims(crowded),
+        world(replace(real, task=crowded)),
     ]
     if module is sim1:
         clusters_anyway = {"Agent": lambda kind, alpha: Agent(kind)}
-        worlds.append(patched(lambda: [sim1._special_case(real.task)], sim1, **clusters_anyway))
+        worlds.append(patched(lambda: world(real), sim1, **clusters_anyway))
     refuted(name, *worlds)
 
 
@@ -117,7 +117,7 @@ def rooms_world(*, true):
         growths = {"area": growth("linear", -1), "rooms": growth("exponential", -1)}
     others = pd.concat(costs(1, **means).assign(task=name) for name, means in others.items())
     straight = {"area": growth("linear"), "rooms": growth("linear")}
-    return rooms.compare(race, others, growths), rooms._any_strategy(growths if true else straight)
+    return rooms.compare(race, others, growths), rooms.compare(race, others, straight)
 
 
 @cache
@@ -128,8 +128,16 @@ def run_rooms():
 
 def test_rooms():
     assert not failing(rooms_world(true=True)[0])
-    claims, any_strategy = rooms_world(true=False)
-    refuted("rooms", claims, [any_strategy])
+    refuted("rooms", *rooms_world(true=False))
+
+
+def test_a_cost_that_falls_before_it_rises_follows_neither_law():
+    means = {0: 15, 1: 12, 2: 11, 3: 12, 4: 45}
+    runs = pd.concat(costs(x, independent=m, joint=m).assign(task=x) for x, m in means.items())
+    growth = Growth(runs)
+    assert growth.lead("trials", "independent", "exponential").interval[0] > 0
+    found = rooms._growth({"area": growth, "rooms": growth}, "trials")
+    assert not found["area.exponential.independent"].holds
 
 
 @cache
@@ -146,7 +154,7 @@ def meta_world(bayes, rl, *, learns=True, apart=None):
         runs = costs(independent=fixed[0], joint=fixed[1], meta=bayes, rl_meta=rl, spread=0.01)
         real = run_meta(sim)
         p = real.trials["p_joint"] if learns else 1 - real.trials["p_joint"]
-        for reading in meta.JUDGED:
+        for reading in meta.READINGS:
             outcomes[sim, reading] = replace(real, runs=runs, trials=real.trials.assign(p_joint=p))
             second[sim, reading] = replace(real, runs=costs(1, rl_meta=apart or rl))
         certain = runs["agent"].map({"independent": 0, "joint": 1})
@@ -165,11 +173,11 @@ def test_meta():
 
 def test_the_two_rules_are_compared_on_the_second_sample():
     assert {"meta.rules_alike.sim1"} <= failing(meta_world(120, 120, apart=130))
-    outcomes = {(sim, r): run_meta(sim) for sim in ("sim1", "sim2") for r in meta.JUDGED}
+    outcomes = {(sim, r): run_meta(sim) for sim in ("sim1", "sim2") for r in meta.READINGS}
     second = meta.second_sample(outcomes, runs=3, seed=0, alpha=1.0, prior=0.5, rate=0.2)
-    study = paper.study("sim1_meta")
+    study = paper.study("sim1_meta", "corrected")
     same_dice = simulate(study.task, study.agents["rl_meta"], runs=3, seed=0, record_steps=False)
-    assert list(second["sim1", "published"].runs["steps"]) != list(same_dice.runs["steps"])
+    assert list(second["sim1", "corrected"].runs["steps"]) != list(same_dice.runs["steps"])
 
 
 def test_information():
@@ -190,7 +198,7 @@ def test_information():
     refuted(
         "information",
         patched(information.compare, information, **ignores_the_mapping | other_sequences),
-        patched(lambda: identities.compare(1.0), identities, **wrong_mathematics),
+        patched(information.compare, identities, **wrong_mathematics),
     )
 
 

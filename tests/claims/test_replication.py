@@ -6,6 +6,7 @@ import json
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from ctsl.analysis.stats import Estimate
@@ -13,10 +14,13 @@ from ctsl_book.audit import claims, headlines, stability
 from ctsl_book.audit.verdicts import Verdict
 from ctsl_book.verdicts import replication, spreadsheet
 from ctsl_book.verdicts.figures import printed_against_ours
+from tests.claims.test_claims import toy
 
 FOLDER = Path(__file__).parents[2] / "book/replication"
 WINS, LOSES = Estimate(9, 1), Estimate(-9, 1)
 FIRST = replication.CONCLUSION[0]
+COUNT = r"(\d+) (?:is|are) (not \w+|reproduced(?: with a caveat)?)"
+EXCUSES = {"meta.closer.sim1": {"excuse": "CORRECTED", "when": "yes", "facts": {"yes": True}}}
 COLUMNS_OF_0_1 = (
     "chapter,criterion,departure,id,kind,note,ours,ours_high,ours_holds,ours_low,ours_value,"
     "printed,printed_value,statement,text,text_high,text_holds,text_low,text_value,verdict,where"
@@ -26,14 +30,14 @@ COLUMNS_OF_0_1 = (
 def records(changed=None, *, runs=150):
     """Every check of a main claim, holding unless ``changed``, and three details."""
     found = [
-        claims.ordering(id, "Results", f"So {id}.", ours=ours, text=text)
+        toy(ours, text, id, **EXCUSES.get(id, {}))
         for id in headlines.NUMBERS
         for ours, text in [(changed or {}).get(id, (WINS, WINS))]
     ]
     found += [
-        claims.digits("noise.a", "Results", "=α ≤ 1", printed="0.50", ours=0.5, text=0.25),
-        claims.digits("noise.b", "Results", "Another.", printed="-2", ours=-20),
-        claims.untestable("noise.c", "Results", "More.", printed="x", reason="No data."),
+        toy(0.5, 0.25, "noise.a", kind="number", printed="0.50", statement="=α ≤ 1"),
+        toy(-20, id="noise.b", kind="number", printed="-2"),
+        toy(None, id="noise.c", kind="untestable"),
     ]
     rows = claims.Claims(found).under({"runs": runs}, {"runs": 150}).records()
     return [{"chapter": (name := r["id"].split(".")[0]), "title": name.title(), **r} for r in rows]
@@ -67,7 +71,7 @@ def test_a_borderline_check_that_flips_leaves_the_usual_verdict():
     id = "meta.closer.sim1"  # a coin toss's mean is on the better side now and then
     lucky, usual = (replication.main_claims(records({id: (x, WINS)})) for x in (WINS, LOSES))
     at = headlines.NUMBERS[id] - 1
-    assert lucky[at].verdict == usual[at].verdict == Verdict.NOT_REPRODUCED
+    assert lucky[at].verdict == usual[at].verdict == Verdict.CORRECTED
 
 
 def test_identities_are_counted_apart_and_repeats_not_at_all():
@@ -81,7 +85,7 @@ def test_identities_are_counted_apart_and_repeats_not_at_all():
 
 def test_too_few_runs_neither_confirm_nor_refute():
     text = " ".join(replication.summary(records({FIRST: (LOSES, WINS)}, runs=20)))
-    assert "14 are left open" in text
+    assert "14 are not tested" in text
     assert "reproduced" not in text
 
 
@@ -89,13 +93,39 @@ def test_the_spreadsheet_keeps_its_columns_and_holds_no_formula():
     text = spreadsheet.claims(records())
     rows = list(csv.DictReader(io.StringIO(text.encode().decode("utf-8-sig"))))
     assert text.encode().startswith(b"\xef\xbb\xbfchapter,id,where,statement,verdict,")
-    assert set(COLUMNS_OF_0_1.split(",")) <= set(rows[0]) == {*records()[0], "evidence"}
+    assert (
+        set(COLUMNS_OF_0_1.split(","))
+        <= set(rows[0])
+        == {*records()[0], "evidence", "reason", "found"}
+    )
     assert (rows[-3]["statement"], rows[-2]["ours"], rows[-2]["ours_value"]) == (
         "'=α ≤ 1",
         "−20.0",
         "-20",
     )
     assert rows[-1]["evidence"] == "../evidence/noise.html#claim-noise-c"
+
+
+def test_the_spreadsheet_counts_as_the_page_does_and_its_links_work_anywhere():
+    found = records({"meta.closer.sim1": (WINS, WINS), FIRST: (WINS, LOSES)})
+    text = spreadsheet.claims(found, "https://example.org/ctsl/book/replication/claims.csv")
+    table = pd.read_csv(io.StringIO(text)).set_index("id")
+    _, main, details = replication.summary(found)
+    for role, sentence in {"main claim": main, "detail": details}.items():
+        counts = {name: int(n) for n, name in re.findall(COUNT, sentence)}
+        assert counts == table["verdict"][table["role"] == role].value_counts().to_dict()
+    lucky = table.loc["meta.closer.sim1"]
+    assert (lucky["found"], lucky["verdict"]) == ("reproduced", "reproduced with a caveat")
+    assert table["evidence"][["main.1", "noise.c"]].tolist() == [
+        "https://example.org/ctsl/book/replication/verdicts.html#main-claim-1",
+        "https://example.org/ctsl/book/evidence/noise.html#claim-noise-c",
+    ]
+
+
+def test_the_two_exceptions_are_named_for_what_they_are():
+    _, twelve, thirteen = replication.usual_summary().split("\n- Claim ")
+    assert twelve.startswith("12,") and "**reproduced with a caveat**" in twelve
+    assert thirteen.startswith("13,") and "**not reproduced**" in thirteen
 
 
 def test_the_figure_shows_percentages_and_keeps_outliers_in_view():

@@ -76,7 +76,7 @@ def test_crossover_interpolates_the_first_rise():
 
 
 def test_the_claims_that_do_not_simply_reproduce():
-    found = information.compare() + noise.compare() + entropy.compare()
+    found = [*information.compare(), *noise.compare(), *entropy.compare()]
     assert {c.id: c.verdict for c in found if c.verdict != Verdict.REPRODUCED} == {
         "information.classifiers": Verdict.UNTESTABLE,
         "noise.crossover.aligned": Verdict.MEASURE_ONLY,

@@ -54,9 +54,7 @@ def test_other_parameters_void_only_the_claims_that_depend_on_them():
 
 
 def test_the_design_claim_rejects_the_other_task():
-    design = {"kinds": 2, "repeats": 1, "trials": 16, "bits": 0}
-    claim = simulations.design_claim("id", "here", "", task=paper.study("sim2").task, **design)
-    assert claim.verdict == Verdict.NOT_REPRODUCED
+    assert not simulations.design("sim1", paper.study("sim2").task)[0]
 
 
 def test_the_first_step_in_closed_form():

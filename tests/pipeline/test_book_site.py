@@ -47,7 +47,7 @@ def test_a_chapter_with_other_values_then_the_book_then_nothing(toy, capsys, mon
     assert "The secret." in solution and ">42" in solution
     assert "book/index.html" in toy.read("_build/html/index.html")
     assert "1 from sim" in toy.read("_build/html/book/replication/verdicts.html")
-    assert "sim,sim.effect,reproduced" in toy.read("_build/html/book/replication/claims.csv")
+    assert "sim,sim.effect,,,reproduced" in toy.read("_build/html/book/replication/claims.csv")
     evidence = toy.read("_build/html/book/evidence/sim.html")
     assert "forensics of 100" in evidence and "forensics" not in page
     assert "too few" not in page + evidence and 'href="../evidence/sim.html"' in page

@@ -8,8 +8,9 @@ import pytest
 from book._tools import cli, execute, verdicts
 from book._tools.project import BuildError
 from ctsl.analysis.stats import Estimate
-from ctsl_book.audit import claims, stability
+from ctsl_book.audit import stability
 from ctsl_book.verdicts import seeds
+from tests.claims.test_claims import toy as claim
 
 
 def test_verify_fails_on_a_broken_model_until_the_change_is_accepted(toy, capsys):
@@ -34,10 +35,7 @@ def effects(toy, monkeypatch):
     found = {"firm": (9, 9), "near": (3, 9), "near_text": (9, 3)}
 
     def at_seed(seed):
-        return [
-            claims.ordering(id, "Here", "It wins.", ours=Estimate(a, 1), text=Estimate(b, 1))
-            for id, (a, b) in found.items()
-        ]
+        return [claim(Estimate(a, 1), Estimate(b, 1), id) for id, (a, b) in found.items()]
 
     monkeypatch.setitem(sys.modules, "ctsl_book.sim.claims", SimpleNamespace(at_seed=at_seed))
     monkeypatch.setattr(execute, "WORKERS", 1)

@@ -84,9 +84,10 @@ def regression(bits: ArrayLike, p_joint: ArrayLike, *others: ArrayLike) -> Regre
 
 
 def with_time(found: pd.DataFrame) -> tuple[float, Estimate]:
-    """For `points`: Eq 22's correlation with the contexts met, and its slope allowing for them."""
+    """For `points`: Eq 22's correlation with the contexts met, and its slope at equal numbers."""
     met, bits = found.groupby("run").cumcount(), found["printed"]
-    return bits.corr(met), regression(bits, found["p_joint"], met).slope
+    levels = pd.get_dummies(met, drop_first=True, dtype=float)  # an intercept for each number
+    return bits.corr(met), regression(bits, found["p_joint"], levels).slope
 
 
 def slopes(outcomes: Outcomes) -> pd.DataFrame:

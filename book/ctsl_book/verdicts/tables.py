@@ -73,8 +73,10 @@ def folded(summary: str, markdown: str) -> str:
 
 def _main_item(number: int, claim: MainClaim) -> str:
     judged = claim.verdict != Verdict.NOT_APPLICABLE
-    near = judged and any(record["borderline"] for record in claim.checks)
     short = [record for record in claim.checks if settled(record) == claim.verdict]
+    near = judged and any(record["borderline"] for record in claim.checks)
+    if claim.verdict == Verdict.NOT_REPRODUCED:  # one firm failure settles it
+        near = all(record["borderline"] for record in short)
     small = [escape(claim.reason)]
     if judged and claim.verdict != Verdict.REPRODUCED and short:
         small.append(f"See {display.link(short[0], 'its weakest check')}.")
