@@ -8,7 +8,9 @@ from ctsl.engine.schedule import Block
 from ctsl.engine.task import Context, Task
 from ctsl.running.beliefs import Beliefs, beliefs
 from ctsl.running.design import task_from_table
+from ctsl.running.page import page
 from ctsl.running.replaying import replay
+from ctsl.running.rerunning import rerun
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl.running.sweeps import sweep
@@ -24,8 +26,10 @@ __all__ = [
     "Settings",
     "Task",
     "beliefs",
+    "page",
     "paper",
     "replay",
+    "rerun",
     "simulate",
     "sweep",
     "task_from_table",

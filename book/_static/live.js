@@ -28,7 +28,7 @@
       onerror: () => receive({ kind: "failed", text: "its script did not load" }),
     });
     const upTo = cells.slice(0, cells.indexOf(cell) + 1);
-    worker.postMessage(JSON.stringify({ imports, cells: upTo.map(({ editor, answer }) => ({ source: editor.source, answer })) }));
+    worker.postMessage(JSON.stringify({ imports, game: ctsl.memory("game", "localStorage").load(), cells: upTo.map(({ editor, answer }) => ({ source: editor.source, answer })) }));
   }
 
   function stop(reason) {

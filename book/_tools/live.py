@@ -51,9 +51,16 @@ NUMPY = Download(
     ],
 )
 RUNTIME = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip"
-# The files of ctsl_book that go to the browser. Cells may import the first two.
-SHIPPED = ("exercises.py", "agent/race.py", "*/checks.py")
-IMPORTABLE = ("ctsl_book.exercises", "ctsl_book.agent.race")
+# The files of ctsl_book that go to the browser. Cells may import all but the checks.
+SHIPPED = (
+    "exercises.py",
+    "agent/race.py",
+    "play/hunt.py",
+    "play/judging.py",
+    "play/people.py",
+    "*/checks.py",
+)
+IMPORTABLE = [f"ctsl_book.{file[:-3].replace('/', '.')}" for file in SHIPPED[:-1]]
 NEEDS_NOTEBOOK = (
     '<p class="needs-notebook">This exercise needs the notebook, which you can download at the '
     "top of the page.</p>"

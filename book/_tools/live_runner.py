@@ -9,6 +9,7 @@ import builtins
 import io
 import json
 import linecache
+import os
 import symtable
 import traceback
 from collections.abc import Callable, Sequence
@@ -64,6 +65,7 @@ def run(request: str, post: Callable[[str], None]) -> None:
 
     asked = json.loads(request)
     cells = [Cell(**cell) for cell in asked["cells"]]
+    os.environ["CTSL_GAME"] = asked.get("game") or ""  # the reader's own, for `hunt.my_game`
     files = [f"<cell {number + 1}>" for number in range(len(cells))]
     names = {"__name__": "__main__"}
     try:

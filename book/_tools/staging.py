@@ -59,6 +59,8 @@ def stage(site: Site, folder: Path) -> None:
         for name, text in site.files.items():
             write(mirror / name, text)
     shutil.copytree(book.root / "book/_static", folder / "_static")
+    for shared in book.root.glob("ctsl/player/*s"):  # the player's .js and .css
+        shutil.copy(shared, folder / "_static")
     _configure(site, folder)
     for page in book.pages:
         if page.suffix == ".md" and page not in site.withheld:

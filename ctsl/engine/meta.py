@@ -59,6 +59,9 @@ class MetaLearner:
         """The pair's runs for these."""
         return np.concatenate([runs, runs + self.runs])
 
+    def for_both(self, step: Step) -> Step:
+        return Step(self.both(step.runs), *np.tile(step[1:], 2))
+
     def p_joint(self, runs: Ints) -> Floats:
         """The probability of following the joint agent (Eq 19 or Eq 21)."""
         return np.asarray(expit(self.log_odds[runs]))
@@ -86,7 +89,7 @@ class MetaLearner:
         joint, independent = self.shares[:, step.runs, step.key]
         either, acting = joint + independent, self.acting[step.runs]
         self.acting[step.runs] = np.divide(joint, either, out=acting, where=either > 0)
-        seen = Step(self.both(step.runs), *np.tile(step[1:], 2))
+        seen = self.for_both(step)
         scored = true(self.pair.rewards.entry(seen)[1] >= 0)  # with doors, only a trial's last
         if scored.size:
             asked = Step._make([field[scored] for field in seen])

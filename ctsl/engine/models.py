@@ -173,7 +173,7 @@ class DoorRewards(CountModel):
 
     def forecast(self, row: Ints, door: Ints, unvisited: Floats) -> Floats:
         """The reward expected of a step, for Eqs 19 and 20: the chance that its door pays."""
-        return self._chances(row)[np.arange(len(door)), door]
+        return np.where(door < 0, 0, self._chances(row)[np.arange(len(door)), door])
 
 
 class Mapping(CountModel):

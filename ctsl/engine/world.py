@@ -68,12 +68,15 @@ class Course(NamedTuple):
     task: Task
     numbers: Ints
     max_steps: int
+    given: tuple[Ints, Ints, Ints, Ints] | None = None  #: trials to follow, whatever the agent does
 
     def trials(self, seed: int) -> tuple[Ints, Ints, Ints, Ints]:
         """As :func:`lay_out`, and each trial's layout of barriers.
 
         That is drawn last, which leaves the trials as they would be without barriers.
         """
+        if self.given:
+            return self.given
         task, rngs = self.task, streams(seed, self.numbers, 0)
         contexts, starts, doors = lay_out(task, rngs)
         layouts = np.zeros_like(contexts)
@@ -86,20 +89,27 @@ class Course(NamedTuple):
 
 
 class SimulatedWorld:
-    """The runs of some courses. Their tasks have the same keys, labels and barriers."""
+    """The runs of some courses. Their tasks have the same keys, labels and barriers.
 
-    def __init__(self, courses: Sequence[Course], seed: int) -> None:
+    Trials that are given draw their layouts from the table ``barriers``, and not the task's.
+    """
+
+    def __init__(self, courses: Sequence[Course], seed: int, barriers: Ints | None = None) -> None:
         self.courses, tasks = courses, [course.task for course in courses]
         self.task = max(tasks, key=lambda task: len(task.contexts))  # for what they share
         course = np.arange(len(courses)).repeat([len(each.numbers) for each in courses])
-        self.course, self.length = course, np.array([task.trials for task in tasks])[course]
+        self.course, own = course, self.task.barriers and not courses[0].given
+        self.barriers = self.task.layouts if own else barriers
         self.max_steps = np.array([each.max_steps for each in courses])[course]
-        self.in_rooms = np.array([task.schedule == "rooms" for task in tasks])[course]
+        self.in_rooms = np.array([c.task.schedule == "rooms" and not c.given for c in courses])[
+            course
+        ]
         # Agents in the same runs of a task meet the same trials, which are laid out once.
         keys = [(id(each.task), each.numbers.tobytes()) for each in courses]
         drawn = {
             key: each.trials(seed) for key, each in dict(zip(keys, courses, strict=True)).items()
         }
+        self.length = np.array([drawn[key][0].shape[1] for key in keys])[course]
         trials = zip(*[drawn[key] for key in keys], strict=True)
         self.contexts, self.starts, self.doors, self.layouts = map(padded, trials)
         self.goals = padded([task.goals[None] for task in tasks])
@@ -127,8 +137,8 @@ class SimulatedWorld:
         context, doors = pick(self.contexts, runs, stage), pick(self.doors, runs, stage)
         places = pick(self.places, self.course[runs], cell)
         dice = pick(self.dice, runs, self.clock[runs] % ROLLS_AT_ONCE)
-        if self.task.barriers:
-            layout = self.task.layouts[self.layouts[runs, stage]]
+        if self.barriers is not None:
+            layout = self.barriers[self.layouts[runs, stage]]
             places = barriers.obstruct(places, layout)
         return Situation(runs, context, cell, places, doors, self.starting[runs], dice, layout)
 

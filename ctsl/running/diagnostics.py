@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.belief import Posteriors
-from ctsl.engine.events import Situation
+from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import MOVES, NONE
 from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AnyDecision, AnyLearner
@@ -100,6 +100,17 @@ def choice(learner: AnyLearner, now: Situation, decision: AnyDecision) -> Column
         actions = keys if learner.over_keys else MOVES[:NONE]
         columns |= {f"q_{action}": q for action, q in zip(actions, decision.q.T, strict=True)}
     return columns
+
+
+def forecast(learner: AnyLearner, step: Step) -> Columns:
+    """The reward that was expected of a step. A meta-agent weighs its two agents' by Pr(joint)."""
+    if isinstance(learner, OwnLearner):
+        return {}
+    if isinstance(learner, Learner):
+        return {"forecast": learner.forecast(step, np.zeros(len(step.runs)))}
+    seen, p = learner.for_both(step), learner.p_joint(step.runs)
+    joint, independent = np.split(learner.pair.forecast(seen, learner.unvisited[seen.runs]), 2)
+    return {"forecast": p * joint + (1 - p) * independent}
 
 
 def join(records: list[Columns], order: Ints) -> Columns:

@@ -68,7 +68,7 @@ class Log:
         if self.step_records:
             raw["steps"] = by_run(self.step_records)
         first = 0
-        for task, numbers, _ in world.courses:
+        for task, numbers, *_ in world.courses:
             tables = {kind: part(table, first, numbers) for kind, table in raw.items()}
             tables["trials"] = trials_table(task, tables["trials"])
             if "steps" in tables:

@@ -40,8 +40,10 @@ def replay(task: Tasks, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
         probability (``p_key_0``, ...), the ``log_likelihood`` of the key pressed, and the value
         of each move (``q_up``, ...) or key (``q_key_0``, ...). It also has ``capped``, ``tied``
         (1 if partitions within 1e-6 of the best disagree on the cluster), and the diagnostics of
-        :attr:`Results.steps` other than ``actor``. A class of your own has no values or
-        diagnostics. A press of another key has NaN throughout.
+        :attr:`Results.steps` other than ``actor``. The ``forecast`` is the reward that the agent
+        expected where the step ended: 0 off the doors, and in a cell that its cluster had not
+        visited. A meta-agent weighs its two agents' by Pr(joint), and has its own ``unvisited``.
+        A class of your own has no values, diagnostics or forecast. A press of another key has NaN throughout.
     """
     one, recording = player("agent", agent), read_steps(task, steps)
     batches = playbacks(recording, one, range(len(recording.rows)))
@@ -65,6 +67,7 @@ def describe(
             | diagnostics.beliefs(learner, now, decision, truth)
             | diagnostics.choice(learner, now, decision)
             | {"capped": diagnostics.capped(learner, now.runs)}
+            | diagnostics.forecast(learner, step)
         )
 
     deque(play(world, learner, watch), maxlen=0)

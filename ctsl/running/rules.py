@@ -20,11 +20,15 @@ def goal_columns(task: Task) -> list[str]:
     return [f"goal_{label}_" for label in task.labels if task.scattered]
 
 
-def read_rows(task: Task, table: Table, run: Ints) -> tuple[Situation, Step]:
-    """What was seen before each row's press, and what the press did."""
+def check_names(task: Task) -> None:
     if len(set(map(spelling, task.names))) < len(task.names):
         accepted = "names that differ in a spreadsheet, where 1, 01 and 1.0 are the same"
         raise checks.refusal("the contexts of task", accepted, task.names)
+
+
+def read_rows(task: Task, table: Table, run: Ints) -> tuple[Situation, Step]:
+    """What was seen before each row's press, and what the press did."""
+    check_names(task)
     context = table.coded("context", position(task.names), f"one of {task.names}")
     doors = np.broadcast_to(task.door_cells, (len(run), len(task.door_cells)))
     if task.scattered:

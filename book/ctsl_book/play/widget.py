@@ -1,76 +1,72 @@
 """The game: Simulation 1 as a treasure hunt, with the agents' results to compare yours with."""
 
-from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from ctsl import paper
-from ctsl.engine import checks, world
-from ctsl.engine.grid import MOVES
-from ctsl.engine.task import Task
+from ctsl.engine import checks
+from ctsl.engine.task import Context, Task
 from ctsl.plots import style
+from ctsl.running.page import describe
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
+from ctsl_book.play.hunt import ISLANDS, WORLDS
 from ctsl_book.shared import charts
 from ctsl_book.shared.widget import Data, publish
 
-ISLANDS = {"Amber": style.ORANGE, "Fern": style.GREEN, "Orchid": style.PURPLE, "Sky": style.SKY}
+COLOURS = (style.ORANGE, style.GREEN, style.PURPLE, style.SKY)
 # A class plays before it votes on the agents, so the scores do not say which is which.
 PLAYERS = {"flat": "Robot A", "joint": "Robot B", "independent": "Robot C"}
 GAMES = 10  # how many runs' trials go into the page, for those who play again
 
 
-def game(*, visits: int = 3, runs: int = 60, reading: str = "published", seed: int = 0) -> Results:
-    """Let the reader play Simulation 1, and return the agents' results on the same task.
+def task(world: int, visits: int = 3) -> Task:
+    """One of the hunt's worlds. Each context is an island, with ``visits`` trials."""
+    islands = zip(ISLANDS, WORLDS[world], strict=True)
+    return Task(
+        [Context(name, *pair, checks.whole("visits", visits, 1, 10)) for name, pair in islands]
+    )
 
-    Each context is an island, with ``visits`` trials. The reader's first game has the very trials
-    and start cells of the agents' first run, the second game those of the second, and so on.
+
+def robots(
+    world: int, *, visits: int = 3, runs: int = 60, reading: str = "published", seed: int = 0
+) -> Results:
+    """The paper's agents in one of the worlds."""
+    agents, runs = paper.study("sim1", reading).agents, checks.whole("runs", runs, 1, 1000)
+    return simulate(task(world, visits), agents, runs=runs, seed=seed, record_steps=False)
+
+
+def game(*, visits: int = 3, runs: int = 60, reading: str = "published", seed: int = 0) -> Results:
+    """Let the reader play, and return the agents' results in the first world.
+
+    The reader's first game has the very trials and start cells of the agents' first run, the
+    second game those of the second, and so on.
     """
-    visits, runs = checks.whole("visits", visits, 1, 10), checks.whole("runs", runs, 1, 1000)
-    study = paper.study("sim1", reading)
-    named = zip(study.task.contexts, ISLANDS, strict=True)
-    task = replace(study.task, contexts=[replace(c, name=n, trials=visits) for c, n in named])
-    results = simulate(task, study.agents, runs=runs, seed=seed, record_steps=False)
-    totals = results.runs.pivot(index="run", columns="agent", values="steps")
-    totals = totals[[*PLAYERS]].rename(columns=PLAYERS)
-    chart = _dot_chart(totals)
-    data = rules(task) | {
-        "games": _games(task, min(runs, GAMES), seed),
-        "agents": _agents(results),
-        "chart": chart,
-    }
-    means = ", ".join(f"{name} {mean:.0f}" for name, mean in totals.mean().sort_values().items())
-    finding = f"The average numbers of steps over the {task.trials} rounds are: {means}."
+    results = {w: robots(w, visits=visits, runs=runs, reading=reading, seed=seed) for w in WORLDS}
+    worlds: dict[int, Data] = {}
+    for world, own in results.items():
+        rules = describe(own.task, seed, min(runs, GAMES)) | {"notes": True}
+        for island, colour in zip(rules["islands"], COLOURS, strict=True):
+            island["colour"] = colour
+        rules["columns"] = {"world": world, "rounds": own.task.trials}  # for the saved file
+        worlds[world] = {"task": rules, "agents": _agents(own), "chart": _dot_chart(_totals(own))}
+    ranked = _totals(results[1]).mean().sort_values()
+    means = ", ".join(f"{name} {mean:.0f}" for name, mean in ranked.items())
+    finding = f"The average numbers of steps over the {4 * visits} rounds are: {means}."
     publish(
         "game",
         "The treasure hunt",
-        data,
-        charts.draw([chart], [[]]),
+        {"worlds": worlds},
+        charts.draw([worlds[1]["chart"]], [[]]),
         caption=f"**The scores to beat.** Each dot is one game by a computer player. {finding}",
         alt=f"The total steps of three computer players in {runs} games each. {finding}",
     )
-    return results
+    return results[1]
 
 
-def rules(task: Task) -> Data:
-    """The task as tables: a key gives a move, and a move from a cell gives the next cell."""
-    described = zip(task.names, task.goals.tolist(), task.moves.tolist(), strict=True)
-    return {
-        "size": task.size,
-        "moves": MOVES,
-        "successors": task.grid.successors.tolist(),
-        "islands": [
-            {"name": name, "colour": ISLANDS[str(name)], "goal": goal, "moves": moves}
-            for name, goal, moves in described
-        ],
-    }
-
-
-def _games(task: Task, count: int, seed: int) -> list[list[list[int]]]:
-    """The context and start cell of each trial in the first ``count`` runs."""
-    contexts, starts, _ = world.lay_out(task, world.streams(seed, np.arange(count), 0))
-    return np.stack([contexts, starts], axis=-1).tolist()
+def _totals(results: Results) -> pd.DataFrame:
+    totals = results.runs.pivot(index="run", columns="agent", values="steps")
+    return totals[[*PLAYERS]].rename(columns=PLAYERS)
 
 
 def _agents(results: Results) -> list[Data]:
