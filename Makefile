@@ -1,6 +1,6 @@
 # Each target is `python -m book._tools TARGET`; `make help` lists them.
 PYTHON = python3
-TARGETS = help book chapter serve course pdf verify seeds test lint bench
+TARGETS = help book chapter serve course class pdf verify seeds test lint bench
 
 # What follows `make` is passed on through the environment, unexpanded, so it stays text. A
 # misspelt setting is passed on too, and so is refused instead of ignored.
@@ -11,6 +11,7 @@ $(foreach v,$(SETTINGS),$(eval override export $v := $$(value $v)))
 book chapter course pdf: SETTINGS += PROFILE
 book chapter pdf: SETTINGS += SOLUTIONS
 chapter: SETTINGS += NAME PARAMS
+class: SETTINGS += GAMES
 verify: SETTINGS += SEED
 seeds: SETTINGS += SEEDS
 

@@ -33,6 +33,7 @@ parts:
       - file: book/beyond/hierarchy
       - file: book/beyond/robustness
       - file: book/beyond/experiment
+      - file: book/beyond/classroom
   - caption: Reference
     chapters:
       - file: book/reference/tour

@@ -9,6 +9,8 @@
   make serve HOST=0.0.0.0    serve it to a class on this computer's network
   make course [PROFILE=quick]
                              write notebooks, slides and worksheets to _build/course
+  make class GAMES=codes.txt
+                             draw a class's games, from a file of codes or a folder of CSVs
   make pdf                   print the book to _build/ctsl.pdf; this needs Chromium or Chrome
   make verify [ACCEPT=yes]   fail if a verdict differs from the committed one, or accept it
   make verify SEED=n         the same at another seed, where a borderline verdict may differ

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import commands, serving, testing, verdicts
+from . import classroom, commands, serving, testing, verdicts
 from .lock import locked
 from .project import Book, BuildError
 
@@ -17,6 +17,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "chapter": commands.chapter,
     "serve": serving.serve,
     "course": commands.course,
+    "class": classroom.figures,
     "pdf": commands.print_book,
     "verify": verdicts.verify,
     "seeds": verdicts.seeds,

@@ -43,7 +43,8 @@ def replay(task: Tasks, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
         :attr:`Results.steps` other than ``actor``. The ``forecast`` is the reward that the agent
         expected where the step ended: 0 off the doors, and in a cell that its cluster had not
         visited. A meta-agent weighs its two agents' by Pr(joint), and has its own ``unvisited``.
-        A class of your own has no values, diagnostics or forecast. A press of another key has NaN throughout.
+        A class of your own has no values, diagnostics or forecast. A press of another key has
+        NaN throughout.
     """
     one, recording = player("agent", agent), read_steps(task, steps)
     batches = playbacks(recording, one, range(len(recording.rows)))

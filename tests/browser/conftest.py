@@ -22,8 +22,8 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 850}},
     "phone": {"viewport": {"width": 390, "height": 800}, "has_touch": True},
 }
-FORGET = """Object.keys(sessionStorage).filter((key) => key.startsWith("ctsl:"))
-    .forEach((key) => sessionStorage.removeItem(key))"""
+FORGET = """for (const store of [sessionStorage, localStorage])
+    Object.keys(store).filter((key) => key.startsWith("ctsl:")).forEach((k) => store.removeItem(k))"""
 
 expect.set_options(timeout=30_000)  # other tests may be using the cores
 

@@ -14,10 +14,10 @@ def data_of(firefox, kind):
 
 def test_the_game_can_be_played_to_its_end(firefox):
     firefox.goto(GAME)
-    data, steps = data_of(firefox, "game"), 0
+    data, steps = data_of(firefox, "game")["worlds"]["1"]["task"], 0
     firefox.evaluate("void (setTimeout = ((real) => (call) => real(call))(setTimeout))")  # no cheer
     firefox.click(".welcome button")
-    for number, (context, start) in enumerate(data["games"][0], 1):
+    for number, (context, start, *_) in enumerate(data["games"][0], 1):
         firefox.wait_for(f"document.querySelector('.tally').innerText.includes('Round {number} ')")
         keys = route(data, data["islands"][context], start)
         firefox.type(str(key + 1) for key in keys)

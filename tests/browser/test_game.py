@@ -2,15 +2,19 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.widgets import GAME, route, widget
+from ctsl_book.classroom.gathering import gather
+from ctsl_book.play.hunt import decode
+from tests.browser import live
+from tests.browser.widgets import GAME, hunt, route, rush, widget
 
 
 def test_the_game_can_be_played_to_its_end_by_touch(visit, violations):
     """The test in Firefox plays it by keyboard."""
     tab = visit(GAME, "phone", color_scheme="dark")
-    game, data = widget(tab, "game")
+    game, data, agents = hunt(tab)
     tab.clock.install()
     game.get_by_role("button", name="Start").click()
     assert game.locator(".star").count() == 0
@@ -23,7 +27,7 @@ def test_the_game_can_be_played_to_its_end_by_touch(visit, violations):
             assert violations(tab) == []
 
     steps = 0
-    for number, (context, start) in enumerate(data["games"][0], 1):
+    for number, (context, start, *_) in enumerate(data["games"][0], 1):
         island = data["islands"][context]
         expect(game.locator(".heading")).to_contain_text(f"{island['name']} IslandRound {number} ")
         if number == len(data["games"][0]):
@@ -36,7 +40,7 @@ def test_the_game_can_be_played_to_its_end_by_touch(visit, violations):
         tab.clock.fast_forward(2000)
 
     expect(game).to_contain_text(f"You took {steps} steps")
-    for agent in data["agents"]:
+    for agent in agents:
         beaten = sum(total > steps for total in agent["totals"])
         row = game.get_by_role("row", name=agent["name"]).first
         expect(row).to_contain_text(f"{beaten} of {len(agent['totals'])}")
@@ -56,6 +60,7 @@ def test_the_number_keys_work_wherever_the_reader_has_clicked(visit):
     game.get_by_role("button", name="Start").dblclick()
     game.locator(".keys button").first.dispatch_event("click", {"detail": 2})  # if it fell on a key
     expect(game.locator(".tally")).to_contain_text("0 steps")
+    assert tab.evaluate("String(getSelection())") == ""
     tab.keyboard.press("1")
     tab.mouse.click(1270, 700)
     tab.keyboard.press("1")
@@ -68,9 +73,9 @@ def test_the_number_keys_work_wherever_the_reader_has_clicked(visit):
 
 def test_a_game_survives_a_reload_and_can_be_started_again_at_any_time(visit):
     tab = visit(GAME)
-    game, data = widget(tab, "game")
+    game, data, _ = hunt(tab)
     game.get_by_role("button", name="Start").click()
-    context, start = data["games"][0][0]
+    context, start, *_ = data["games"][0][0]
     keys = "".join(str(key + 1) for key in route(data, data["islands"][context], start))
     tab.keyboard.type(keys[:-1])
     before = game.inner_html()
@@ -81,8 +86,70 @@ def test_a_game_survives_a_reload_and_can_be_started_again_at_any_time(visit):
     tab.reload()  # during the cheer
     expect(game.locator(".tally")).to_have_text(re.compile(f"Round 2 .* {len(keys)} steps"))
     game.get_by_role("button", name="Start again").click()
+    game.get_by_role("button", name="Start again").click()
     expect(game.locator(".tally")).to_have_text(re.compile("Round 1 .* 0 steps"))
     assert game.locator(".star").count() == 0
+    tab.reload()
+    game.get_by_role("button", name="Back to my last game").click()
+    expect(game.locator(".tally")).to_have_text(re.compile(f"Round 2 .* {len(keys)} steps"))
+
+
+def best_keys(data, number):
+    rounds = data["games"][number]
+    return [key for i, start, *_ in rounds for key in route(data, data["islands"][i], start)]
+
+
+def test_a_game_becomes_a_code_and_a_file_and_is_scored_by_the_readers_agents(
+    visit, site, tmp_path
+):
+    tab = visit(f"{GAME}?world=2")
+    game, data, _ = hunt(tab, "2")
+    game.get_by_role("button", name="Start").click()
+    rush(tab, [0])  # one press is not having seen the islands
+    game.get_by_role("button", name="Start again").click()
+    rush(tab, keys := best_keys(data, 1))
+    assert "You had seen" not in game.inner_text()
+    code = game.get_by_role("textbox").input_value()
+    played = decode(code)
+    assert (played.world, played.seen, [p.key for p in played.presses]) == (2, False, keys)
+    with tab.expect_download() as download:
+        game.get_by_role("button", name="Save my presses").click()
+    download.value.save_as(tmp_path / download.value.suggested_filename)
+    assert gather(tmp_path).games == [played]
+    assert (
+        tab.locator("span.world-1").first.evaluate("(e) => getComputedStyle(e).display") == "none"
+    )
+
+    game.get_by_role("button", name="Play again").click()
+    rush(tab, best_keys(data, 2))
+    assert "You had seen" in game.inner_text()
+    assert decode(game.get_by_role("textbox").input_value()).seen
+
+    live.require_python(site)
+    tab.goto("book/foundations/agent.html")
+    output = live.run(live.cells(tab).filter(has_text="judging.my_game"))
+    expect(output).to_contain_text("Your game.")
+    steps = re.findall(r"(?:new|old) +\d+ +(\d+)", output.inner_text())
+    assert steps == [str(len(presses)) for presses in played.arrivals]  # of the first game
+
+
+def test_a_link_to_no_world_says_so(visit):
+    expect(widget(visit(f"{GAME}?world=<b>3"), "game")[0]).to_contain_text("no world “<b>3”")
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 553), (390, 720), (740, 340)])
+def test_starting_puts_the_board_and_the_keys_on_a_small_screen(visit, width, height):
+    tab = visit(GAME, "phone")
+    tab.set_viewport_size({"width": width, "height": height})
+    game, _ = widget(tab, "game")
+    try:
+        for name in ("Start the hunt", "Start again"):
+            game.get_by_role("button", name=name).tap()
+            for part in (".play > .board", ".keys"):
+                box = game.locator(part).bounding_box()
+                assert 48 <= box["y"] < box["y"] + box["height"] <= height  # below the top bar
+    finally:
+        tab.set_viewport_size({"width": 390, "height": 800})
 
 
 def test_on_a_phone_nothing_covers_the_keys_or_the_news(visit):

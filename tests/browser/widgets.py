@@ -15,6 +15,26 @@ def widget(tab, kind):
     return whole.locator(".widget-live"), json.loads(whole.locator("script").text_content())
 
 
+def hunt(tab, world="1"):
+    """The game, the tables of its task, and its robots."""
+    game, data = widget(tab, "game")
+    return game, data["worlds"][world]["task"], data["worlds"][world]["agents"]
+
+
+def rush(tab, keys):
+    """Press keys from inside the page, with no pause between rounds."""
+    tab.evaluate(
+        """(keys) => {
+            const real = setTimeout;
+            setTimeout = (call) => call();
+            for (const key of keys) document.body.dispatchEvent(
+                new KeyboardEvent("keydown", { code: `Digit${(key + 1) % 10}`, bubbles: true }));
+            setTimeout = real;
+        }""",
+        [int(key) for key in keys],
+    )
+
+
 def route(data, island, start):
     """The fewest keys from ``start`` to the treasure, by breadth-first search."""
     routes, queue = {start: []}, [start]

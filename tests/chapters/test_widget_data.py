@@ -36,7 +36,8 @@ def data_of(monkeypatch):
 
 
 def test_the_game_has_the_agents_rules_rounds_and_scores(data_of):
-    data = data_of(game, visits=2, runs=3, seed=5)
+    world = data_of(game, visits=2, runs=3, seed=5)["worlds"]["1"]
+    data = world["task"]
     task = data_of.result.task
     again = simulate(task, paper.study("sim1").agents, runs=3, seed=5)
     steps = again.steps.assign(
@@ -49,9 +50,9 @@ def test_the_game_has_the_agents_rules_rounds_and_scores(data_of):
         assert data["successors"][island["moves"][step.key]][step.cell] == step.onward
         assert (step.onward == island["goal"]) == (step.reward == 1)
     starts = steps[steps.agent == "joint"].groupby(["run", "trial"]).first()
-    rounds = [(data["islands"][i]["name"], cell) for game in data["games"] for i, cell in game]
+    rounds = [(data["islands"][i]["name"], cell) for game in data["games"] for i, cell, *_ in game]
     assert rounds == list(zip(starts.context, starts.cell, strict=True))
-    for agent in data["agents"]:
+    for agent in world["agents"]:
         own = steps[steps.agent.map(PLAYERS) == agent["name"]]
         assert agent["totals"] == own.groupby("run").size().tolist()
         assert agent["firsts"][0] == pytest.approx((own.trial == 0).sum() / 3, abs=0.05)

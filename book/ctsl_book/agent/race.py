@@ -25,12 +25,13 @@ def chart(title: str, steps: Mapping[str, ArrayLike]) -> None:
     shapes = {each.shape for each in arrays.values()}
     if len(shapes) != 1 or len(shape := shapes.pop()) != 3 or shape[0] < 2 or 0 in shape:
         raise ValueError("a race needs an agent, a context and at least 2 heats, alike for all")
-    vars(builtins)["display"](Race(title, arrays))  # IPython's, or the page's
+    race, alt = Race(arrays), "Steps per trial by visit, and the total steps of each heat."
+    picture = Picture(title, race.panels(), race.finding(), alt)
+    vars(builtins)["display"](picture)  # IPython's, or the page's
 
 
 @dataclass(frozen=True)
 class Race:
-    title: str
     steps: dict[str, NDArray[np.float64]]
 
     @property
@@ -55,42 +56,56 @@ class Race:
         for i, (name, total) in enumerate(self.totals.items()):
             look = LOOKS.get(name) or next(spare)
             means = self.steps[name].mean(axis=(0, 1))
-            curves.append(_series("line", np.arange(len(means)), means, look, name))
-            dots.append(_series("dots", i + np.linspace(-0.15, 0.15, len(total)), total, look))
-            dots.append(_series("line", [i - 0.3, i + 0.3], [total.mean()] * 2, (look[0], "-")))
+            curves.append(series("line", np.arange(len(means)), means, look, name))
+            dots.append(series("dots", i + np.linspace(-0.15, 0.15, len(total)), total, look))
+            dots.append(series("line", [i - 0.3, i + 0.3], [total.mean()] * 2, (look[0], "-")))
         visits = [str(visit + 1) for visit in curves[0]["x"]]
         return [
             _panel("Visit to the context", visits, "Steps per trial", curves),
             _panel("Each heat, and the mean", [*self.steps], "Total steps in a run", dots),
         ]
 
+
+@dataclass(frozen=True)
+class Picture:
+    """Panels in the form of `ctsl_book.shared.charts`, which a notebook or the page can display."""
+
+    title: str
+    panels: list[Data]
+    finding: str
+    alt: str
+
     def _repr_live_(self) -> Data:
-        return {"title": self.title, "panels": self.panels(), "finding": self.finding()}
+        return {"title": self.title, "panels": self.panels, "finding": self.finding}
 
     def _ipython_display_(self) -> None:
         from ctsl.notebook import show
         from ctsl_book.shared import charts
 
-        show(
-            charts.draw(self.panels(), [[], []]),
-            caption=f"**{self.title}.** {self.finding()}",
-            alt=f"Steps per trial by visit, and the total steps of each heat. {self.finding()}",
-        )
+        figure = charts.draw(self.panels, [[]] * len(self.panels))
+        show(figure, caption=f"**{self.title}.** {self.finding}", alt=f"{self.alt} {self.finding}")
 
 
-def _series(kind: str, x: ArrayLike, y: ArrayLike, look: tuple[str, str], label: str = "") -> Data:
+def series(kind: str, x: ArrayLike, y: ArrayLike, look: tuple[str, str], label: str = "") -> Data:
     points = {"x": np.asarray(x).tolist(), "y": np.asarray(y).tolist()}
     return {"kind": kind, "label": label, "colour": look[0], "dash": look[1], **points}
 
 
-def _panel(across: str, names: list[str], up: str, series: list[Data]) -> Data:
-    top = 1.03 * max(1, *(y for each in series for y in each["y"]))
-    spacing = next(m * 10**e for e in itertools.count() for m in (1, 2, 5) if 6 * m * 10**e > top)
-    ticks = [*range(0, int(top) + spacing + 1, spacing)]
-    places = [*range(len(names))]
+def axis(label: str, low: float, high: float) -> Data:
+    """An axis with round ticks that covers a range."""
+    step = next(
+        m * 10**e for e in itertools.count() for m in (1, 2, 5) if 6 * m * 10**e >= high - low
+    )
+    ticks = [*range(int(low // step) * step, int(max(high, 1) + 0.999 * step) + 1, step)]
     return {
-        "title": "",
-        "x": {"label": across, "limits": [-0.5, len(names) - 0.5], "ticks": places, "texts": names},
-        "y": {"label": up, "limits": [0, ticks[-1]], "ticks": ticks, "texts": [*map(str, ticks)]},
-        "series": series,
+        "label": label,
+        "limits": [ticks[0], ticks[-1]],
+        "ticks": ticks,
+        "texts": [*map(str, ticks)],
     }
+
+
+def _panel(across: str, names: list[str], up: str, drawn: list[Data]) -> Data:
+    places, top = [*range(len(names))], 1.03 * max(y for each in drawn for y in each["y"])
+    x = {"label": across, "limits": [-0.5, len(names) - 0.5], "ticks": places, "texts": names}
+    return {"title": "", "x": x, "y": axis(up, 0, top), "series": drawn}

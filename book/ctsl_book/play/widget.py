@@ -1,6 +1,5 @@
 """The game: Simulation 1 as a treasure hunt, with the agents' results to compare yours with."""
 
-
 import pandas as pd
 
 from ctsl import paper
@@ -45,7 +44,7 @@ def game(*, visits: int = 3, runs: int = 60, reading: str = "published", seed: i
     results = {w: robots(w, visits=visits, runs=runs, reading=reading, seed=seed) for w in WORLDS}
     worlds: dict[int, Data] = {}
     for world, own in results.items():
-        rules = describe(own.task, seed, min(runs, GAMES)) | {"notes": True}
+        rules: Data = describe(own.task, seed, min(runs, GAMES)) | {"notes": True}
         for island, colour in zip(rules["islands"], COLOURS, strict=True):
             island["colour"] = colour
         rules["columns"] = {"world": world, "rounds": own.task.trials}  # for the saved file
