@@ -5,7 +5,7 @@
   const { islands, moves, successors, games, labels, layouts, phases, rooms } = task;
   const [grid, memory] = [ctsl.grid(task.size), ctsl.memory(JSON.stringify(task), "localStorage")];
   const CHEER = 1100; // milliseconds between rounds, in which presses do not count
-  const [noun, prize] = [rooms ? "room" : "island", labels.length ? "chest" : "square"];
+  const [noun, hidden] = [rooms ? "room" : "island", labels.length ? "in one of the labelled chests" : "under one square"];
   let game; // its number, its presses as [key, time, reaction time], and so on: all the rest follows
   let rows, notes, stage, trial, island, cell, doors, layout, steps, ended, shown, timer;
 
@@ -125,7 +125,7 @@
   }
 
   function save() {
-    const table = rows.map((row) => ({ ...row, ...task.columns, seen_before: +game.seen }));
+    const table = rows.map((row, press) => ({ ...row, press, ...task.columns, seen_before: +game.seen }));
     const line = (cells) => cells.map((v) => (typeof v === "string" ? `"${v.replaceAll('"', '""')}"` : v)).join();
     const text = [Object.keys(table[0] ?? {}), ...table.map(Object.values)].map(line).join("\n");
     const href = URL.createObjectURL(new Blob([`\ufeff${text}\n`], { type: "text/csv" })); // the mark is for Excel
@@ -150,7 +150,7 @@
     const inView = [...doors.map((door, i) => `${labels[i]} is at ${where(door)}.`), treasure(island),
       ...task.walls.map((wall) => `A wall is at ${where(wall)}.`), ...pairs.map((pair) => `A barrier parts ${pair.map(where).join(" and ")}.`)];
     const position = `You are at ${where(cell)}.`;
-    const part = phases.at(-1).part > 1 && !ended ? `Part ${phases[stage].part} of ${phases.at(-1).part} · ` : "";
+    const part = phases.at(-1).part > 1 ? `Part ${phases[stage - ended].part} of ${phases.at(-1).part} · ` : "";
     shown = Date.now();
     field.style.setProperty("--colour", island.colour);
     field.classList.toggle("cheering", ended);
@@ -184,7 +184,7 @@
   }
 
   const saved = memory.load();
-  const goal = `Each ${noun} has a treasure ${labels.length ? "in" : "under"} one ${prize}, and keys of its own.`;
+  const goal = `Each ${noun} has a treasure ${hidden}, and keys of its own.`;
   const length = rooms ? `An empty chest sends you back to the first of the ${phases.length} rooms.` : `${phases.length} rounds.`;
   root.style.setProperty("--colour", islands[games[0][0][0]].colour);
   root.append(html("div.welcome", {},

@@ -23,8 +23,8 @@ def page(task: Task, path: str | os.PathLike[str], seed: int = 0, *, notes: bool
     """Write one HTML file in which a person plays the task, and return its path.
 
     It needs no server and sends nothing. It ends by saving a CSV that :func:`replay` reads, in
-    which ``run`` is a random name. The CSV also has the ``phase``, each press's ``time`` since the
-    start and its ``reaction_time`` since the screen last changed, both in seconds, and
+    which ``run`` is a random name. It also has the ``phase``, the number of the ``press``, its
+    ``time`` since the start and ``reaction_time`` since the screen last changed, in seconds, and
     ``seen_before`` (1 if an earlier game in that browser had found a goal).
 
     Args:

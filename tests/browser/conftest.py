@@ -23,7 +23,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 800}, "has_touch": True},
 }
 FORGET = """for (const store of [sessionStorage, localStorage])
-    Object.keys(store).filter((key) => key.startsWith("ctsl:")).forEach((k) => store.removeItem(k))"""
+    for (const key of Object.keys(store)) if (key.startsWith("ctsl:")) store.removeItem(key)"""
 
 expect.set_options(timeout=30_000)  # other tests may be using the cores
 

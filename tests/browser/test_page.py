@@ -60,7 +60,9 @@ def play_as(agent, task, tab, seed=0):
     return presses
 
 
-@pytest.mark.parametrize("design", ["1 switch", "2", "3"])
+@pytest.mark.parametrize(
+    "design", ["1 switch", *(pytest.param(n, marks=pytest.mark.thorough) for n in "23")]
+)
 def test_the_designs_of_2020_can_be_played_saved_and_scored(opened, design):
     task = replace(experiments.task(design), barriers=["1,1-1,2 2,1-2,2", "3,3-4,3", ""])
     models = experiments.models(epsilon=0.01)

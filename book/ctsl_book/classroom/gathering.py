@@ -78,9 +78,9 @@ def saved_game(file: Path) -> hunt.Game:
             digits += [hunt.ISLANDS.index(island), int(x), int(y), *map(int, own["key"])]
         world, seen, rounds = map(int, rows[["world", "seen_before", "rounds"]].iloc[0])
         game = hunt.played(world, bool(seen), rounds, digits)
-        ends = [*zip(rows["next_x"], rows["next_y"], strict=True)]
+        ends = [*zip(rows["press"], rows["next_x"], rows["next_y"], strict=True)]
     except (LookupError, ValueError):
         raise ValueError("it is not a whole game as the page saves it") from None
-    if ends != [press.next_cell for press in game.presses]:
-        raise ValueError("its moves are not those of its keys")
+    if ends != [(i, *press.next_cell) for i, press in enumerate(game.presses)]:
+        raise ValueError("a row is missing, or is not what its key does")
     return game
