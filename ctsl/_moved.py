@@ -1,9 +1,10 @@
-"""Keep the imports in release 0.1's notebooks working.
+"""Keep the imports in earlier releases' notebooks working.
 
 Their helpers now live in `ctsl_book`, where `_moved.toml` says. Nothing is loaded until asked for.
 """
 
 import tomllib
+from collections.abc import Callable
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -22,12 +23,17 @@ class Forwarder(MetaPathFinder, Loader):
         return ModuleSpec(name, self) if package == "ctsl" and rest in MOVED else None
 
     def exec_module(self, module: ModuleType) -> None:
-        homes = MOVED[module.__name__.removeprefix("ctsl.")].split()
+        name = module.__name__
+        vars(module)["__getattr__"] = finder(name, MOVED[name.removeprefix("ctsl.")])
 
-        def look_up(name: str) -> Any:
-            for home in () if name.startswith("__") else homes:
-                if hasattr(found := import_module(f"ctsl_book.{home}"), name):
-                    return getattr(found, name)
-            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
-        vars(module)["__getattr__"] = look_up
+def finder(module: str, homes: str) -> Callable[[str], Any]:
+    """A module's ``__getattr__``, for the names that have gone to these modules of `ctsl_book`."""
+
+    def look_up(name: str) -> Any:
+        for home in () if name.startswith("_") else homes.split():
+            if hasattr(found := import_module(f"ctsl_book.{home}"), name):
+                return getattr(found, name)
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+    return look_up

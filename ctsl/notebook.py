@@ -21,7 +21,7 @@ DRAWN_DPI, SHOWN_DPI = 170, 100
 
 def say(text: str) -> None:
     """Display ``text`` as Markdown, so that a sentence can quote a computed result."""
-    _require_text("text", text)
+    checks.text("text", text)
     display({"text/markdown": text, "text/plain": text}, raw=True)
 
 
@@ -35,8 +35,8 @@ def show(figure: Any, *, caption: str, alt: str) -> None:
         figure = figure.figure
         sns.despine(figure)
     checks.instance("figure", figure, Figure)
-    _require_text("caption", caption)
-    _require_text("alt", alt)
+    checks.text("caption", caption)
+    checks.text("alt", alt)
     figure.set_dpi(DRAWN_DPI)
     if layout := figure.get_layout_engine():  # or savefig would draw it all twice
         layout.execute(figure)
@@ -51,8 +51,3 @@ def show(figure: Any, *, caption: str, alt: str) -> None:
     )
     display({"text/html": image, "text/plain": alt}, metadata={"figure": True}, raw=True)
     say(caption)
-
-
-def _require_text(name: str, value: object) -> None:
-    if not checks.instance(name, value, str).strip():
-        raise checks.refusal(name, "text that is not empty", value)

@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from ctsl.analysis.symbols import ACCEPTED, Symbols, each
-from ctsl.engine import checks
+from ctsl.analysis.symbols import Symbols, each
 
 __all__ = ["conditional_entropy", "entropy", "mutual_information"]
 
@@ -28,12 +27,12 @@ def entropy(symbols: Any) -> Any:
 
 def conditional_entropy(symbols: Any, given: Any) -> Any:
     """The entropy of a symbol that is left once its companion in ``given`` is known, in bits."""
-    return each(_conditional, symbols, _present("given", given))
+    return each(_conditional, symbols, () if given is None else given)
 
 
 def mutual_information(a: Any, b: Any) -> Any:
     """How much a symbol of ``a`` tells about its companion in ``b``, in bits (Eq 15)."""
-    return each(_mutual, a, _present("b", b), names=("a", "b"))
+    return each(_mutual, a, () if b is None else b, names=("a", "b"))
 
 
 def _entropy(symbols: Symbols) -> float:
@@ -51,9 +50,3 @@ def _mutual(a: Symbols, b: Symbols) -> float:
 
 def _rounded(bits: float) -> float:
     return bits if bits > ROUNDING else 0.0
-
-
-def _present(name: str, value: Any) -> Any:
-    if value is None:
-        raise checks.refusal(name, ACCEPTED, value, TypeError)
-    return value

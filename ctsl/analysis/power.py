@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ctsl.analysis.stats import sample_of
 from ctsl.engine import checks
 from ctsl.engine.arrays import Floats, Ints
 
@@ -37,9 +38,9 @@ def power_curve(
     Returns:
         The columns ``participants``, ``power``, and ``low`` and ``high`` for its 95% interval.
     """
-    groups = [sample("contrasts", contrasts)]
+    groups = [sample_of("contrasts", contrasts)]
     if against is not None:
-        groups.append(-sample("against", against))
+        groups.append(-sample_of("against", against))
     given = checks.items("sizes", sizes, "a list of one or more numbers of participants")
     n = np.array([checks.whole("each of sizes", size, 2, 1_000_000) for size in given])
     level = checks.number("level", level, 1e-6, 1, ends="[)")
@@ -67,8 +68,3 @@ def rejected(noncentrality: Floats, df: Ints, level: float) -> Floats:
     missed = special.ncfdtr(1, df, np.minimum(noncentrality, CERTAIN**2), critical)
     # SciPy gives NaN for some chances of a miss that are too small for it, all below 1e-170.
     return np.asarray(np.maximum(1 - np.nan_to_num(missed), level))
-
-
-def sample(name: str, values: Iterable[float]) -> Floats:
-    given = checks.items(name, values, "a list of two or more numbers", least=2)
-    return np.array([checks.number(f"each of {name}", value) for value in given])

@@ -13,8 +13,9 @@ earlier symbols count, t and n are binomial, so every expectation here is an exa
 Sequences are read as in `ctsl.analysis.information`.
 """
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -147,12 +148,8 @@ def _histograms(symbols: Any, given: Any) -> tuple[Floats, Floats]:
 
 def _earlier(keys: Iterable[Hashable]) -> NDArray[np.int64]:
     """How many times each key has come before."""
-    seen: Counter[Hashable] = Counter()
-    counts = []
-    for key in keys:
-        counts.append(seen[key])
-        seen[key] += 1
-    return np.array(counts)
+    seen: dict[Hashable, Iterator[int]] = defaultdict(count)
+    return np.array([next(seen[key]) for key in keys])
 
 
 def _cost(weight: ArrayLike, length: int) -> Floats:

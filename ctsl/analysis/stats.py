@@ -7,17 +7,18 @@ test of a `difference` is Welch's t test, or the paired t test.
 import math
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
+from ctsl import _moved
 from ctsl.engine import checks
 from ctsl.running.tables import aligned
 
 __all__ = ["Estimate", "difference", "mean", "sd"]
-
-AGREEMENT = 3  # combined standard errors; chance alone exceeds it about once in 370 comparisons
+__getattr__ = _moved.finder(__name__, "shared.words audit.margins")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Spread(Estimate):
 
 def mean(sample: ArrayLike) -> Estimate:
     """The mean of two or more numbers, as an :class:`Estimate`."""
-    x = _sample("sample", sample)
+    x = sample_of("sample", sample)
     return Estimate(float(x.mean()), float(x.std(ddof=1)) / math.sqrt(x.size), x.size - 1)
 
 
@@ -80,7 +81,7 @@ def sd(sample: ArrayLike) -> Estimate:
 
     Its interval stops at zero. It is a large-sample one, and too narrow for a handful of numbers.
     """
-    x = _sample("sample", sample)
+    x = sample_of("sample", sample)
     n, variance = x.size, float(x.var(ddof=1))
     if variance == 0:
         return Estimate(0.0, 0.0, n - 1)
@@ -95,7 +96,7 @@ def difference(a: ArrayLike, b: ArrayLike, *, paired: bool = False) -> Estimate:
     """
     if checks.flag("paired", paired):
         b = aligned(b, a, ("b", "a"))
-    x, y = _sample("a", a), _sample("b", b)
+    x, y = sample_of("a", a), sample_of("b", b)
     if paired:
         if x.size != y.size:
             raise checks.refusal("b", f"as long as a ({x.size}) to be paired with it", y.size)
@@ -106,22 +107,10 @@ def difference(a: ArrayLike, b: ArrayLike, *, paired: bool = False) -> Estimate:
     return Estimate(first.value - second.value, se, df)
 
 
-def agree(a: Estimate, b: Estimate, *, rounding: float = 0.0) -> bool:
-    """Whether two estimates are within 3 combined standard errors, plus any printed rounding."""
-    return bool(abs(a.value - b.value) <= AGREEMENT * math.hypot(a.se, b.se) + rounding)
-
-
-def p_text(p: float) -> str:
-    """A p-value as prose prints it: ``p = 0.075`` or ``p = 5e-76``."""
-    if p < 1e-300:
-        return "p < 1e-300"
-    return f"p = {p:.2g}" if p >= 0.001 else f"p = {p:.0e}"
-
-
-def _sample(name: str, values: ArrayLike) -> NDArray[np.float64]:
+def sample_of(name: str, values: Any) -> NDArray[np.float64]:
     accepted = "a sequence of two or more finite numbers"
     try:
-        x = np.array(np.asarray(values).tolist()).astype(float, casting="same_kind")  # not text
+        x = np.array([*checks.items(name, values, accepted)]).astype(float, casting="same_kind")
     except (TypeError, ValueError):
         raise checks.refusal(name, accepted, values, TypeError) from None
     if x.ndim != 1 or x.size < 2 or not np.isfinite(x).all():

@@ -34,21 +34,13 @@ def pick(table: NDArray[Any], row: Ints, entry: Ints) -> NDArray[Any]:
 
 def total(table: Ints | Floats) -> Floats:
     """Sum over the last axis. On a short axis a matrix product is far quicker than ``sum``."""
-    sums: Floats = table.dot(ones(table.shape[-1]))
-    return sums
+    return table.dot(ones(table.shape[-1]))
 
 
 def draw(weights: NDArray[Any], uniform: Floats) -> Ints:
     """One index per row, in proportion to ``weights``, from a uniform number in [0, 1) per row."""
     sums = weights.cumsum(axis=-1)
-    index: Ints = (sums > (uniform * sums[..., -1])[..., None]).argmax(axis=-1)
-    return index
-
-
-def spread(lengths: Ints) -> tuple[Ints, Ints]:
-    """Owner and position of each item in a flat list: (2, 1) gives (0, 0, 1) and (0, 1, 0)."""
-    owner = np.arange(len(lengths)).repeat(lengths)
-    return owner, np.arange(len(owner)) - (lengths.cumsum() - lengths).repeat(lengths)
+    return (sums > (uniform * sums[..., -1])[..., None]).argmax(axis=-1)
 
 
 def widen(array: NDArray[Any], width: int, fill: float = 0) -> NDArray[Any]:

@@ -30,11 +30,12 @@ from scipy.special import softmax
 from ctsl.engine.agents import Settings
 from ctsl.engine.arrays import Floats, Ints, true
 from ctsl.engine.clusters import ClusterIds, ContextIds
-from ctsl.engine.lists import Groups, Lists, grouped
+from ctsl.engine.lists import Groups, Lists, Owners, grouped
 from ctsl.engine.models import REWARDS
 from ctsl.engine.partitions import TIE, BeliefIds, Partitions
 
 LAST = np.iinfo(int).max
+NEGLIGIBLE = 1e-12  # clusters less probable than this are left out of averages
 PARTITIONS_AT_ONCE = 20_000  # more would not stay in the processor's cache
 SIDE = (0, -1)  # rewards are on the first side and movement on the last, which may be the same
 
@@ -110,6 +111,23 @@ class Posteriors:
         candidates, groups, behind = self._standings(beliefs)
         weight = np.exp(-behind) * candidates.mass
         return candidates.cluster, weight / groups.each(groups.total(weight)), groups
+
+    def sample(self, beliefs: BeliefIds, uniform: Floats) -> ClusterIds:
+        """A cluster drawn from each belief's posterior, given a uniform number for each."""
+        cluster, weight, groups = self.posterior(beliefs)
+        sums = weight.cumsum()
+        passed = sums <= groups.each(uniform + (sums - weight)[groups.starts])
+        passed[groups.starts - 1] = False  # whatever the rounding, no draw passes its last cluster
+        return cluster.take(groups.starts + groups.total(passed), axis=0)
+
+    def plausible(
+        self, beliefs: BeliefIds, share: Floats | None = None
+    ) -> tuple[Owners, ClusterIds, Floats]:
+        """The clusters that matter, with their probabilities (times their owner's ``share``)."""
+        cluster, weight, groups = self.posterior(beliefs)
+        weight = weight if share is None else weight * groups.each(share)
+        matters = true(weight > NEGLIGIBLE)
+        return groups.owner[matters], cluster[matters], weight[matters]
 
     def rivals(self, beliefs: BeliefIds, margin: float) -> Ints:
         """How many candidates are in a partition whose score is within ``margin`` of the best."""

@@ -66,8 +66,7 @@ class Problem:
 
 def best_move(ahead: Floats, cells: slice, value: Floats) -> None:
     """The largest of the four moves' values (Eq 3), in two semi-finals and a final."""
-    finalists = ahead[:2]
-    np.maximum(finalists, ahead[2:NONE], out=finalists)
+    finalists = np.maximum(ahead[:2], ahead[2:NONE], out=ahead[:2])
     np.maximum(finalists[0], finalists[1], out=value)
 
 

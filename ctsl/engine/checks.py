@@ -21,8 +21,7 @@ def refusal(name: str, accepted: str, value: object, kind: type = ValueError) ->
     shown = reprlib.repr(value)
     if not isinstance(value, Real | str | list | tuple | dict) and re.search(r"\n|\.\.\.", shown):
         shown = f"this {type(value).__name__}"  # a clipped table would say nothing
-    error: Exception = kind(f"{name} must be {accepted}, not {shown}")
-    return error
+    return kind(f"{name} must be {accepted}, not {shown}")
 
 
 def _as_float(value: Real) -> float:

@@ -13,20 +13,8 @@ from ctsl.engine.choice import action_probabilities, action_values, key_probabil
 from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
 from ctsl.engine.events import DICE, Situation, Step
 from ctsl.engine.grid import Grid
-from ctsl.engine.inference import average, plausible, sample
-from ctsl.engine.lists import Owners
-from ctsl.engine.models import (
-    MOVEMENT,
-    MOVEMENT_MODELS,
-    REWARDS,
-    CellRewards,
-    CountModel,
-    DoorRewards,
-    OneGoal,
-    PrintedMapping,
-    Rewards,
-    Transitions,
-)
+from ctsl.engine.lists import Owners, average
+from ctsl.engine.models import MOVEMENT, REWARDS, Transitions, count_models
 from ctsl.engine.partitions import BeliefIds, Partitions
 from ctsl.engine.planning import DoorPlanner, Planner
 from ctsl.engine.priors import Pairs
@@ -47,14 +35,6 @@ class Decision(NamedTuple):
     movement: Floats  #: the movement model's estimate
     reward_cluster: ClusterIds  #: the cluster in use or, if several are, the best
     movement_cluster: ClusterIds
-
-
-def count_models(task: Task, agent: Settings) -> tuple[Rewards, CountModel]:
-    """The reward model that the task calls for, and the agent's movement model."""
-    rewards = DoorRewards if task.labels else OneGoal if agent.one_goal else CellRewards
-    printed = agent.learns == "mapping" and agent.key_rule == "printed"
-    movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
-    return rewards(task, agent.reward_pseudocount), movement(task, agent.movement_pseudocount)
 
 
 def by_run(cast: Cast, setting: str) -> NDArray[Any]:
@@ -109,7 +89,8 @@ class Learner:
         """Pick the clusters to go by, plan with their estimates, and weigh the keys."""
         inference, runs = self.agent.inference, now.runs
         drawing = inference == "sample" and now.dice is not None  # a replay has no dice
-        clusters = self._sampled(now) if drawing else self._best(runs)
+        beliefs = self.about.take(runs, axis=1).ravel()
+        clusters = by_model(self._sampled(beliefs, now) if drawing else self.beliefs.best(beliefs))
         if drawing or inference == "best":
             rewards, movement = (self.estimate(i, clusters[i]) for i in (REWARDS, MOVEMENT))
         else:
@@ -137,7 +118,7 @@ class Learner:
         if self.agent.inference == "best":
             best = self.beliefs.best(beliefs)[:, SIDE[model]]
             return np.arange(len(runs)), best, np.ones(len(runs))
-        owner, cluster, weight = plausible(self.beliefs, beliefs)
+        owner, cluster, weight = self.beliefs.plausible(beliefs)
         return owner, cluster[:, SIDE[model]], weight
 
     def estimate(self, model: int, clusters: ClusterIds) -> Floats:
@@ -150,16 +131,12 @@ class Learner:
         owner, cluster, weight = self.in_use(model, runs)
         return average(self.estimate(model, cluster), owner, weight)
 
-    def _best(self, runs: Ints) -> tuple[ClusterIds, ClusterIds]:
-        """Each run's best cluster for each model."""
-        return by_model(self.beliefs.best(self.about.take(runs, axis=1).ravel()))
-
-    def _sampled(self, now: Situation) -> tuple[ClusterIds, ClusterIds]:
-        """The same, drawn from the posterior. One draw serves both, unless there are two_draws."""
+    def _sampled(self, beliefs: BeliefIds, now: Situation) -> ClusterIds:
+        """Clusters drawn from the posterior. One draw serves both models, unless two_draws."""
         assert now.dice is not None
         first, second = (now.dice[:, DICE.index(f"{x} cluster")] for x in ("reward", "movement"))
         dice = np.concatenate([first, np.where(self.two_draws[now.runs], second, first)])
-        return by_model(sample(self.beliefs, self.about[:, now.runs].ravel(), dice))
+        return self.beliefs.sample(beliefs, dice)
 
     def _act_on_every_draw(self, now: Situation, mean_movement: Floats) -> tuple[Floats, Floats]:
         """The policy of an agent that samples, averaged over all that it might have drawn."""
@@ -171,13 +148,13 @@ class Learner:
             back = twice.argsort(kind="stable").argsort()
             p_keys, q = (np.concatenate(each)[back] for each in zip(*acts, strict=True))
             return p_keys, q
-        owner, first, weight = plausible(self.beliefs, self.about[REWARDS][now.runs])
+        owner, first, weight = self.beliefs.plausible(self.about[REWARDS][now.runs])
         # The program's Eq 11 is linear in the mapping, so a separate draw averages to its mean.
         linear = twice[0] and not self.over_keys and self.agent.key_rule == "program"
         second = first
         if twice[0] and not linear:
             beliefs = self.about[MOVEMENT][now.runs[owner]]
-            pair, second, weight = plausible(self.beliefs, beliefs, weight)
+            pair, second, weight = self.beliefs.plausible(beliefs, weight)
             owner, first = owner[pair], first[pair]
         acts = []
         for start in range(0, len(owner), PLANS_AT_ONCE):

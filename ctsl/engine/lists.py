@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ctsl.engine.arrays import Ints
+from ctsl.engine.arrays import Floats, Ints
 
 Owners: TypeAlias = Ints  #: for each item, its list's position among those that were asked for
 Items = TypeVar("Items", bound=NamedTuple)
@@ -50,6 +50,12 @@ class Groups(NamedTuple):
 
 def grouped(lengths: Ints) -> Groups:
     return Groups(np.add.accumulate(lengths) - lengths, lengths)
+
+
+def average(values: Floats, owner: Owners, weight: Floats) -> Floats:
+    """Each owner's weighted sum of ``values``."""
+    firsts = owner.searchsorted(np.arange(owner[-1] + 1))
+    return np.add.reduceat(values.T * weight, firsts, axis=-1).T
 
 
 class Store(Generic[Items]):

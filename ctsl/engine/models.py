@@ -10,7 +10,7 @@ The paper's likelihood is *plug-in*: it scores all past data under the present e
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.special import betaln, gammaln, logsumexp, xlogy
@@ -240,3 +240,11 @@ class Transitions(CountModel):
 Rewards: TypeAlias = CellRewards | DoorRewards
 #: The values of an agent's ``learns``.
 MOVEMENT_MODELS: dict[str, type[CountModel]] = {"mapping": Mapping, "transitions": Transitions}
+
+
+def count_models(task: Task, agent: Any) -> tuple[Rewards, CountModel]:
+    """The reward model that the task calls for, and the agent's movement model."""
+    rewards = DoorRewards if task.labels else OneGoal if agent.one_goal else CellRewards
+    printed = agent.learns == "mapping" and agent.key_rule == "printed"
+    movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
+    return rewards(task, agent.reward_pseudocount), movement(task, agent.movement_pseudocount)

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ctsl.engine import crp
 from ctsl.engine.arrays import Bools, Floats, Ints, pick, true
 from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
 from ctsl.engine.lists import Lists, Owners, take
@@ -16,6 +15,11 @@ from ctsl.engine.lists import Lists, Owners, take
 BeliefIds: TypeAlias = Ints  #: positions among all the beliefs of a batch
 
 TIE = 1e-9  # scores this close are equal, and the earlier partition wins
+
+
+def crp_weight(size: Ints, alpha: float | Floats) -> Floats:
+    """The numerator of Eq 5 for a cluster of ``size`` contexts. Size 0 is a new cluster."""
+    return np.where(size > 0, size, alpha)
 
 
 class Partition(NamedTuple):
@@ -75,7 +79,7 @@ class Partitions(Lists[Partition]):
         parent, seat = seats.nonzero()
         children, owner = take(parents, parent), groups.owner[parent]
         self._seat(children, newcomer[owner], seat)
-        children.log_prior[:] += np.log(crp.weight(size[seats], self.alpha[beliefs][owner]))
+        children.log_prior[:] += np.log(crp_weight(size[seats], self.alpha[beliefs][owner]))
         self.write(beliefs, children, owner)
 
     def _seat(self, children: Partition, newcomer: ContextIds, seat: Ints, side: int = 0) -> None:

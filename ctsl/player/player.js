@@ -6,6 +6,10 @@
   const [grid, memory] = [ctsl.grid(task.size), ctsl.memory(JSON.stringify(task), "localStorage")];
   const CHEER = 1100; // milliseconds between rounds, in which presses do not count
   const [noun, hidden] = [rooms ? "room" : "island", labels.length ? "in one of the labelled chests" : "under one square"];
+  islands.forEach((place, i) => {
+    place.title = rooms ? `Room ${place.name}` : Number.isInteger(place.name) ? `Island ${place.name}` : `${place.name} Island`;
+    place.colour ??= `hsl(${i * 137.5} 60% 50%)`; // the golden angle keeps them apart
+  });
   let game; // its number, its presses as [key, time, reaction time], and so on: all the rest follows
   let rows, notes, stage, trial, island, cell, doors, layout, steps, ended, shown, timer;
 

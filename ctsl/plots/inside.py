@@ -42,7 +42,6 @@ def beliefs(tables: Beliefs) -> Figure:
         height_ratios=heights,
         width_ratios=[3, 2],
     )
-    figure.set_layout_engine("none")  # until the end, as seaborn draws the figure at each heat map
     for (left, right), name in zip(axes, names, strict=False):
         shared = pairs[(pairs["belief"] == name) & (pairs["first"] == pairs["context"])]
         _over_trials(left, shared, "second", trials.unique(), trials)
@@ -58,7 +57,6 @@ def beliefs(tables: Beliefs) -> Figure:
     right.set_axis_off()
     bar = right.inset_axes((0, 0.6, 1, 0.25))
     figure.colorbar(left.collections[0], bar, orientation="horizontal", label="Probability")
-    figure.set_layout_engine("constrained")
     return figure
 
 
@@ -66,16 +64,9 @@ def _over_trials(ax: Axes, table: pd.DataFrame, column: str, rows: Any, dots: pd
     """A heat map with a column for each trial, and a dot in the row that ``dots`` names."""
     wide = table.pivot(index=column, columns="trial", values="probability")
     wide = wide.reindex(index=rows, columns=dots.index).astype(float)
-    sns.heatmap(
-        wide.to_numpy(),
-        ax=ax,
-        vmin=0,
-        vmax=1,
-        cmap="Blues",
-        cbar=False,
-        yticklabels=False,
-        xticklabels=False,
-    )
+    ax.pcolormesh(wide.to_numpy(), vmin=0, vmax=1, cmap="Blues")
+    ax.invert_yaxis()
+    ax.spines[:].set_visible(False)
     x, y = np.arange(len(dots)) + 0.5, wide.index.get_indexer(pd.Index(dots)) + 0.5
     ax.scatter(x, y, s=np.clip(600 / len(x), 3, 20), color=style.ORANGE, linewidths=0)
     labels = [style.short(name, 12) for name in rows]

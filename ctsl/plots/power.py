@@ -22,13 +22,9 @@ def power_curves(curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None) 
         curves: A dict from names to tables from :func:`~ctsl.analysis.power.power_curve`.
         ax: Axes to draw on, in place of a new figure.
     """
-    accepted = "a dict from names to tables from power_curve"
-    if not isinstance(curves, Mapping) or not curves:
-        raise checks.refusal("curves", accepted, curves)
-    if not all(
-        isinstance(c, pd.DataFrame) and {*COLUMNS} <= {*c} and len(c) for c in curves.values()
-    ):
-        raise checks.refusal("curves", accepted, curves)
+    tables = curves.values() if isinstance(curves, Mapping) and curves else [None]
+    if not all(isinstance(c, pd.DataFrame) and {*COLUMNS} <= {*c} and len(c) for c in tables):
+        raise checks.refusal("curves", "a dict from names to tables from power_curve", curves)
     figure, ax = on_axes(ax, len(curves))
     ax.axhline(TARGET, color=style.GREY, linewidth=0.8)
     looks = style.looks_for(curves)

@@ -69,9 +69,8 @@ def kl_curves(results: Results) -> Figure:
 def learning(results: Results, *, cumulative: bool = False) -> Figure:
     """Two panels: :func:`steps_by_visit` (or :func:`cumulative_steps`) and :func:`total_steps`."""
     figure, (left, right) = _figure(len(_looks(results)), columns=2)
-    (cumulative_steps if checks.flag("cumulative", cumulative) else steps_by_visit)(
-        results, ax=left
-    )
+    curve = cumulative_steps if checks.flag("cumulative", cumulative) else steps_by_visit
+    curve(results, ax=left)
     total_steps(results, ax=right)
     return figure
 
@@ -83,11 +82,8 @@ def draw_curves(results: Results, per_run: pd.DataFrame, ax: Axes | None, **labe
     x = str(per_run.index.names[0])
     tidy = per_run[list(looks)].melt(var_name="agent", ignore_index=False).dropna().reset_index()
     if len(tidy):
-        marks: dict[str, Any] = {
-            "markevery": max(1, tidy[x].nunique() // 8),
-            "markersize": 5.5,
-        }
-        marks["markeredgewidth"] = 0
+        marks: dict[str, Any] = {"markersize": 5.5, "markeredgewidth": 0}
+        marks["markevery"] = max(1, tidy[x].nunique() // 8)
         marks["err_kws"] = {"linewidth": 0, "alpha": min(0.2, 0.8 / len(looks))}  # or they muddy
         options = style.agent_lines(results.runs) | marks | {"hue_order": list(looks)}
         sns.lineplot(tidy, x=x, y="value", ax=ax, legend=False, **options)

@@ -1,13 +1,14 @@
 """How many runs go in a batch, and which requests are too big to start."""
 
 import math
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ctsl.engine import checks
 from ctsl.engine.agents import MetaAgent
-from ctsl.engine.learner import Learner, count_models
+from ctsl.engine.learner import Learner
 from ctsl.engine.loop import AnyAgent, AnyLearner, Player
 from ctsl.engine.meta import MetaLearner
+from ctsl.engine.models import count_models
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.engine.wavefront import MAX_SWEEPS_AT_ONCE
@@ -18,15 +19,9 @@ BATCH_RUNS = 600  # the most in one job
 SHARED = 7  # jobs together may have this many times more; past that, nothing is gained
 BATCH_BYTES = 1.5e9
 SLACK = 3.4  # spare room and working copies, as a multiple of what a belief holds
+#: The number of partitions of 0, 1, ... contexts, until it passes any ``max_partitions``.
+BELL = (1, 1, 2, 5, 15, 52, 203, 877, 4140, 21147, 115975, 678570, 4213597)
 OWN_RUNS = 50  # in a batch of a reader's own agent
-
-
-def bell(n: int) -> int:
-    """The number of partitions of ``n`` things."""
-    row = [1]
-    for _ in range(n - 1):
-        row = list(accumulate(row, initial=row[-1]))
-    return row[-1]
 
 
 def most_held(task: Task, agent: AnyAgent) -> tuple[int, int]:
@@ -35,7 +30,7 @@ def most_held(task: Task, agent: AnyAgent) -> tuple[int, int]:
     if getattr(agent, "clustering", None) == "flat":
         return 1, contexts
     sides = 1 + callable(getattr(agent, "clustering", None))  # a pair is two partitions
-    partitions = sides * min(bell(min(contexts, 12)) ** sides, agent.max_partitions)
+    partitions = sides * min(BELL[min(contexts, 12)] ** sides, agent.max_partitions)
     return partitions, min(sides * 2**contexts, 2 * partitions)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from ctsl.engine import barriers
-from ctsl.engine.arrays import Ints, spread, true
+from ctsl.engine.arrays import Ints, true
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import MOVES
 from ctsl.engine.loop import AnyDecision, AnyLearner
@@ -87,9 +88,8 @@ def by_run(records: list[Columns]) -> Columns:
 def part(table: Columns, first: int, numbers: Ints) -> Columns:
     """The rows of as many runs as ``numbers``, from run ``first``, which becomes run 0."""
     rows = slice(*table["run"].searchsorted([first, first + len(numbers)]))
-    return {name: column[rows] for name, column in table.items()} | {
-        "run": table["run"][rows] - first
-    }
+    own = {name: column[rows] for name, column in table.items()}
+    return own | {"run": own["run"] - first}
 
 
 def context_names(task: Task, context: Ints) -> Columns:
@@ -99,9 +99,7 @@ def context_names(task: Task, context: Ints) -> Columns:
 
 def trials_table(task: Task, raw: Columns) -> Columns:
     (stage, door, context), blocks = map(raw.pop, ("stage", "door", "context")), task.blocks
-    pair = raw["run"] * len(task.contexts) + context
-    visit = np.empty_like(pair)
-    visit[pair.argsort(kind="stable")] = spread(np.bincount(pair))[1] + 1
+    visit = pd.Series(context).groupby([raw["run"], context]).cumcount().to_numpy() + 1
     phases = np.array([b.phase for b in blocks], dtype=object).repeat([len(b) for b in blocks])
     table = {"run": raw.pop("run"), "trial": raw.pop("trial"), "phase": phases[stage]}
     table |= {**context_names(task, context), "visit": visit, **raw}

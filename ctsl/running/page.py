@@ -57,14 +57,7 @@ def describe(task: Task, seed: int, games: int = 1) -> dict[str, Any]:
     drawn = Course(task, np.arange(games), 0).trials(checks.whole("seed", seed))
     phases = [block.phase for block in task.blocks for _ in range(len(block))]
     parts = accumulate((a != b for a, b in pairwise(phases)), initial=1)
-    rooms, islands = task.schedule == "rooms", []
-    for i, name in enumerate(task.names):
-        title = f"Island {name}" if isinstance(name, int) else f"{name} Island"
-        islands.append(
-            {"name": name, "title": f"Room {name}" if rooms else title, "cell": inert(name)}
-            | {"colour": f"hsl({i * 137.5 % 360} 60% 50%)"}  # the golden angle keeps them apart
-            | {"goal": task.goals[i].item(), "moves": task.moves[i].tolist()}
-        )
+    contexts = zip(task.names, task.goals.tolist(), task.moves.tolist(), strict=True)
     return {
         "size": task.size,
         "moves": MOVES,
@@ -78,8 +71,8 @@ def describe(task: Task, seed: int, games: int = 1) -> dict[str, Any]:
             | {"cell": barriers.written(barriers.pairs(task.grid, layout)) or "none"}
             for layout in task.layouts
         ],
-        "rooms": rooms,
-        "islands": islands,
+        "rooms": task.schedule == "rooms",
+        "islands": [{"name": n, "cell": inert(n), "goal": g, "moves": m} for n, g, m in contexts],
         "phases": [{"cell": inert(p), "part": n} for p, n in zip(phases, parts, strict=True)],
         "games": [[*zip(*(a[run].tolist() for a in drawn), strict=True)] for run in range(games)],
     }

@@ -49,9 +49,7 @@ def kind_of(agent: Any) -> str:
         return name_of(agent.clustering) if callable(agent.clustering) else agent.clustering
     if isinstance(agent, MetaAgent):
         return "meta" if agent.rule == "bayes" else f"{agent.rule}_meta"
-    if isinstance(agent, OwnAgent):
-        return agent.name
-    return name_of(agent)
+    return agent.name if isinstance(agent, OwnAgent) else name_of(agent)
 
 
 def lined_up(agent: SomePlayer, runs: Sequence[Any]) -> SomePlayer:

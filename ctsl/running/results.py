@@ -126,8 +126,7 @@ class Results:
         runs = len(self.runs) // len(self.agents)
         run = checks.whole("run", run, 0, runs - 1)
         steps = self.steps[(self.steps["agent"] == agent) & (self.steps["run"] == run)]
-        one = lined_up(one, range(runs)).for_runs([run], runs)
-        return beliefs(self.task, one, steps, at=at)
+        return beliefs(self.task, lined_up(one, range(runs)).for_runs([run], runs), steps, at=at)
 
     def summary(self) -> pd.DataFrame:
         """A row per agent. Unfinished runs count with the steps they took, and are flagged."""

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.quiver import Quiver
 
 from ctsl import Agent, Block, Context, MetaAgent, Results, Task, beliefs, plots, simulate
-from ctsl.analysis import curves
+from ctsl_book.shared import curves
 
 pytestmark = pytest.mark.filterwarnings("error")
 

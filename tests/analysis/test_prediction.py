@@ -11,6 +11,7 @@ from scipy.optimize import minimize_scalar
 from ctsl.analysis import stats
 from ctsl.analysis.information import conditional_entropy
 from ctsl.analysis.prediction import best_alpha, bias, learning_curve, sequence_loss, symbol_losses
+from ctsl_book.audit.margins import agree
 
 GOALS, MAPPINGS = "A" * 20 + "BCD", "1" * 19 + "2341"
 
@@ -62,7 +63,7 @@ def test_noise_against_simulation(misread):
     copies = [noisy(MAPPINGS, wrong, misread) for wrong in errors]
     simulated = stats.mean(symbol_losses(GOALS, given=copies, kinds=4).mean(axis=1))
     exact = sequence_loss(GOALS, given=MAPPINGS, kinds=4, noise=0.6, misread=misread)
-    assert stats.agree(simulated, stats.Estimate(exact, 0))
+    assert agree(simulated, stats.Estimate(exact, 0))
 
 
 def test_the_learning_curve_against_simulation():
@@ -72,13 +73,13 @@ def test_the_learning_curve_against_simulation():
     exact = learning_curve(GOALS, given=MAPPINGS, kinds=4, alpha=2, contexts=12)
     assert exact[0] == pytest.approx(2)
     for context in (1, 5, 11):
-        assert stats.agree(stats.mean(simulated[:, context]), stats.Estimate(exact[context], 0))
+        assert agree(stats.mean(simulated[:, context]), stats.Estimate(exact[context], 0))
 
 
 def test_bias_against_simulation():
     counts = np.random.default_rng(0).binomial(10, 0.3, size=4000)
     simulated = stats.mean(counts / (10 + 2) - 0.3)
-    assert stats.agree(simulated, stats.Estimate(0.3 * bias(10, alpha=2), 0))
+    assert agree(simulated, stats.Estimate(0.3 * bias(10, alpha=2), 0))
     assert bias([0, 3], alpha=[[1], [3]]) == pytest.approx(np.array([[-1, -1 / 4], [-1, -1 / 2]]))
 
 

@@ -8,6 +8,8 @@ import scipy.stats
 from ctsl.analysis import stats
 from ctsl.analysis.information import mutual_information
 from ctsl.analysis.stats import Estimate
+from ctsl_book.audit.margins import agree
+from ctsl_book.shared.words import p_text
 
 A, B = np.random.default_rng(0).normal([[10], [11]], [[1], [3]], (2, 30))
 
@@ -40,14 +42,14 @@ def test_two_runs_without_variance():
 
 
 def test_agreement_is_three_combined_standard_errors():
-    assert stats.agree(Estimate(0, 3), Estimate(15, 4))
-    assert not stats.agree(Estimate(0, 3), Estimate(15.1, 4))
-    assert stats.agree(Estimate(0, 3), Estimate(15.1, 4), rounding=0.5)
+    assert agree(Estimate(0, 3), Estimate(15, 4))
+    assert not agree(Estimate(0, 3), Estimate(15.1, 4))
+    assert agree(Estimate(0, 3), Estimate(15.1, 4), rounding=0.5)
 
 
 def test_formats():
     assert f"{Estimate(10, 1):.1f}" == "10.0 [8.0, 12.0]"
-    assert list(map(stats.p_text, (0.0751, 4.6e-76, 0))) == ["p = 0.075", "p = 5e-76", "p < 1e-300"]
+    assert list(map(p_text, (0.0751, 4.6e-76, 0))) == ["p = 0.075", "p = 5e-76", "p < 1e-300"]
 
 
 @pytest.mark.parametrize("bad", [[], [1], [1, np.nan], [[1, 2], [3, 4]], "ab", None])

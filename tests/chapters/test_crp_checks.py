@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ctsl.engine import crp
+from ctsl_book.crp import prior as crp
 from ctsl_book.exercises import check
 
 

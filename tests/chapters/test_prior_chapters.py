@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ctsl import Agent, paper, simulate
-from ctsl.engine import crp
+from ctsl_book.crp import prior as crp
 from ctsl_book.exercises import check
 from ctsl_book.worth.oracle import oracle
 from tests.live import CHAPTERS

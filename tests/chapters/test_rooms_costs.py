@@ -8,6 +8,7 @@ import pytest
 
 from ctsl import Results, paper, simulate, sweep
 from ctsl.analysis import stats
+from ctsl_book.audit.margins import agree
 from ctsl_book.rooms import diabolical
 
 TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv")
@@ -31,7 +32,7 @@ def test_growth_points_agree_with_the_authors_program(grown, point, agent):
     assert runs["finished"].all()
     for row in GROWTH.get_group((point, agent)).itertuples():
         theirs = stats.Estimate(row.value, row.sd / np.sqrt(row.runs))
-        assert stats.agree(stats.mean(runs[row.measure.removeprefix("mean ")]), theirs), row
+        assert agree(stats.mean(runs[row.measure.removeprefix("mean ")]), theirs), row
 
 
 def test_build_gives_the_papers_rooms():

@@ -11,11 +11,11 @@ import pytest
 from scipy.special import softmax
 
 from ctsl import Agent, Context, Task, paper, replay, simulate
-from ctsl.engine import crp
 from ctsl.engine.agents import BELIEFS, Belief
 from ctsl.engine.loop import new_learner, play
 from ctsl.engine.models import MOVEMENT, REWARDS, n_log
 from ctsl.engine.world import Course, SimulatedWorld
+from ctsl_book.crp import prior as crp
 from tests.slow import models, rules
 
 SIM1 = paper.study("sim1").task

@@ -18,7 +18,7 @@ from ctsl import (
     sweep,
     task_from_table,
 )
-from ctsl.engine import crp
+from ctsl_book.crp import prior as crp
 
 CONTEXTS = [Context(0, (0, 0), "UDLR", 2), Context(1, (2, 2), "DULR", 2)]
 TASK, AGENT = Task(CONTEXTS, size=(3, 3)), Agent("joint")

@@ -9,7 +9,7 @@ import pytest
 
 import ctsl
 from ctsl import Agent, Context, MetaAgent, Task, beliefs, replay, simulate
-from ctsl.engine import crp
+from ctsl_book.crp import prior as crp
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -17,14 +17,16 @@ import numpy as np
 from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import margins
+from ctsl_book.audit.margins import AGREEMENT
 from ctsl_book.audit.margins import SIGNIFICANT as SIGNIFICANT
 from ctsl_book.audit.verdicts import BASES, Claim, Finding, Verdict
 from ctsl_book.audit.verdicts import Claims as Claims
+from ctsl_book.shared.words import p_text
 
 Measured = dict[str, Any]  # by the claims' names, which are their ids without the chapter
 
 RUNS = 150  # behind every printed mean
-WITHIN = f"within {stats.AGREEMENT} combined standard errors"
+WITHIN = f"within {AGREEMENT} combined standard errors"
 #: Each kind's criterion. A "condition" states its own, and an "untestable" claim has none.
 CRITERIA = {
     "mean": WITHIN,
@@ -126,7 +128,7 @@ def finding(
         return found if isinstance(found, Finding) else Finding(bool(found[0]), found[1])
     if kind == "p-value":
         margin = margins.above(found, float(printed.removeprefix("p < ")))
-        return margins.finding([margin], stats.p_text(found.p), found)
+        return margins.finding([margin], p_text(found.p), found)
     if kind in TESTS:
         shown = f"{measure}: " * bool(measure) + tested(found)
         return margins.finding((test(found) for test in TESTS[kind]), shown, found)
@@ -149,4 +151,4 @@ def finding(
 def tested(found: Estimate) -> str:
     """A difference with its interval and its p-value."""
     spec = ".1f" if abs(found.value) >= 10 or found.se >= 1 else ".3g"
-    return f"{found:{spec}}, {stats.p_text(found.p)}"
+    return f"{found:{spec}}, {p_text(found.p)}"

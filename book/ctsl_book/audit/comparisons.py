@@ -15,7 +15,7 @@ from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import claims
 from ctsl_book.audit.claims import RUNS as RUNS
-from ctsl_book.shared.words import listed
+from ctsl_book.shared.words import listed, p_text
 
 Printed: TypeAlias = Mapping[str, tuple[float, float]]  # each agent's mean and SD of total steps
 
@@ -55,10 +55,10 @@ def differences(table: pd.DataFrame, printed: Printed, *, source: str = "Printed
         ours, theirs = gap(table, lower, higher), printed_gap(printed, lower, higher)
         unpaired = stats.difference(table[higher], table[lower])
         rows[f"{higher.capitalize()} − {lower}"] = {
-            f"{source} gap": f"{theirs.value:.1f}, {stats.p_text(theirs.p)}",
+            f"{source} gap": f"{theirs.value:.1f}, {p_text(theirs.p)}",
             "Our gap [95%]": f"{ours:z.1f}",
-            "Paired p": stats.p_text(ours.p).removeprefix("p = "),
-            "Unpaired p": stats.p_text(unpaired.p).removeprefix("p = "),
+            "Paired p": p_text(ours.p).removeprefix("p = "),
+            "Unpaired p": p_text(unpaired.p).removeprefix("p = "),
         }
     return pd.DataFrame(rows).T
 

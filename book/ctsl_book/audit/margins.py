@@ -1,14 +1,15 @@
 """By how much a result clears a threshold. A margin is an estimate, above zero if it does."""
 
+import math
 from collections.abc import Iterable
 
 from scipy import special
 
-from ctsl.analysis import stats
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit.verdicts import Finding
 
 SIGNIFICANT = 0.05
+AGREEMENT = 3  # combined standard errors; chance alone exceeds it about once in 370 comparisons
 
 
 def above(found: Estimate, level: float = SIGNIFICANT) -> Estimate:
@@ -33,7 +34,7 @@ def between(found: Estimate, low: float, high: float) -> list[Estimate]:
 
 def agreeing(found: Estimate, printed: Estimate, rounding: float = 0.0) -> list[Estimate]:
     """The margins for lying within 3 combined standard errors of a printed value."""
-    room = stats.AGREEMENT * (found.se**2 + printed.se**2) ** 0.5 + rounding
+    room = AGREEMENT * (found.se**2 + printed.se**2) ** 0.5 + rounding
     return between(found, printed.value - room, printed.value + room)
 
 
@@ -43,3 +44,8 @@ def finding(margins: Iterable[Estimate], shown: str, found: Estimate | None = No
     holds = all(margin.value > 0 for margin in margins)
     value, low, high = (found.value, *found.interval) if found else (None, None, None)
     return Finding(holds, shown, value, low, high, margins)
+
+
+def agree(a: Estimate, b: Estimate, *, rounding: float = 0.0) -> bool:
+    """Whether two estimates are within 3 combined standard errors, plus any printed rounding."""
+    return bool(abs(a.value - b.value) <= AGREEMENT * math.hypot(a.se, b.se) + rounding)

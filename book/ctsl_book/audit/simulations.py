@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ctsl.analysis import curves, stats
+from ctsl.analysis import stats
 from ctsl.engine.task import Task
 from ctsl.paper.studies import study
 from ctsl.running.results import Results
@@ -13,6 +13,7 @@ from ctsl.running.simulation import simulate
 from ctsl_book.audit import claims, margins
 from ctsl_book.audit.comparisons import RUNS, gap
 from ctsl_book.audit.verdicts import Finding
+from ctsl_book.shared import curves
 from ctsl_book.shared.words import listed
 
 PAPER = {"runs": RUNS, "alpha": 1, "beta": 5, "gamma": 0.75}

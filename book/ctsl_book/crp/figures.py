@@ -9,9 +9,9 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ctsl.engine import crp
 from ctsl.engine.arrays import Ints
 from ctsl.plots import style
+from ctsl_book.crp import prior as crp
 from ctsl_book.shared.words import chance
 
 NODE = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": style.GREY}

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ctsl.engine import checks, crp
+from ctsl.engine import checks
 from ctsl.engine.arrays import Floats
+from ctsl_book.crp import prior as crp
 from ctsl_book.shared.charts import categories, panel, scale, series
 from ctsl_book.shared.sliders import NEW, PLAIN, frame, slider
 from ctsl_book.shared.words import chance

@@ -11,6 +11,7 @@ import pandas as pd
 from ctsl.analysis import stats
 from ctsl.engine import checks
 from ctsl.running.results import Results
+from ctsl_book.audit.margins import AGREEMENT
 from ctsl_book.experiment.experiments import DESIGNS
 
 
@@ -94,7 +95,7 @@ def beside_authors(per_run: pd.DataFrame) -> pd.DataFrame:
     for name in per_run.columns:
         for agent, theirs in zip(MODELS, CONTRASTS[name].authors, strict=True):
             ours = stats.mean(per_run[name].xs(agent).dropna())
-            allowed = max(TOLERANCE, stats.AGREEMENT * ours.se)
+            allowed = max(TOLERANCE, AGREEMENT * ours.se)
             rows.append((name, agent, ours.value, *ours.interval, theirs, allowed))
     columns = ["contrast", "agent", "ours", "low", "high", "authors", "allowed"]
     table = pd.DataFrame(rows, columns=columns)
@@ -108,7 +109,7 @@ def agreement(table: pd.DataFrame, training: float) -> str:
     misses = [f"{row.agent} in {row.contrast}" for row in table[~table["agrees"]].itertuples()]
     return (
         f"Of our {len(table)} contrasts, {table['agrees'].sum()} agree with the authors'. We allow "
-        f"a gap of {TOLERANCE}, or of {stats.AGREEMENT} standard errors for a noisy contrast. The "
+        f"a gap of {TOLERANCE}, or of {AGREEMENT} standard errors for a noisy contrast. The "
         f"largest is {(table['ours'] - table['authors']).abs().max():.3f}."
     ) + f" The misses are {'; '.join(misses)}." * bool(misses)
 

@@ -8,8 +8,8 @@ from scipy import special
 
 from ctsl.analysis.information import conditional_entropy, entropy
 from ctsl.analysis.prediction import bias
-from ctsl.engine import crp
 from ctsl_book.audit import claims
+from ctsl_book.crp import prior as crp
 from ctsl_book.shared.sequences import TIE
 
 

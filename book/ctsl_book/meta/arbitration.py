@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctsl.analysis import curves
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.arrays import Floats
@@ -21,6 +20,7 @@ from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl.running.sweeps import sweep
 from ctsl_book.rooms import diabolical
+from ctsl_book.shared import curves
 
 SIMULATIONS = {"sim1": "Simulation 1", "sim2": "Simulation 2"}
 FIXED, RULES = ["independent", "joint"], ["meta", "rl_meta"]

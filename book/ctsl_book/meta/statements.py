@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from ctsl.analysis import curves, stats
+from ctsl.analysis import stats
 from ctsl_book.audit import claims, margins
 from ctsl_book.audit.comparisons import gap
 from ctsl_book.audit.verdicts import Finding
 from ctsl_book.meta import arbitration
 from ctsl_book.meta.arbitration import FIXED, RULES, Outcomes, p_joint, totals
+from ctsl_book.shared import curves
 from ctsl_book.shared.words import listed
 
 BETTER_WORSE = {"sim1": ("independent", "joint"), "sim2": ("joint", "independent")}

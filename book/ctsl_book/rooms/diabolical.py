@@ -10,14 +10,14 @@ from functools import cached_property
 
 import pandas as pd
 
-from ctsl.analysis import curves, stats
+from ctsl.analysis import stats
 from ctsl.engine import checks
 from ctsl.engine.task import Context, Task
 from ctsl.paper.studies import M0, M1, M4, rooms_task
 from ctsl.running.results import Results
 from ctsl_book.audit.claims import SIGNIFICANT
 from ctsl_book.rooms import growth
-from ctsl_book.shared import contrasts
+from ctsl_book.shared import contrasts, curves
 
 COSTS = {"trials": "door entries", "steps": "key presses"}
 MAPPINGS = {"1": M0, "2": M1, "3": M4}

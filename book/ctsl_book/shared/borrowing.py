@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ctsl.analysis import curves
 from ctsl.engine.grid import LETTERS, MOVES
 from ctsl.engine.task import Task
 from ctsl.plots import style
 from ctsl.plots.results import draw_curves
 from ctsl.running.results import Results
+from ctsl_book.shared import curves
 
 EARLY = 12  # how many steps of a first visit `borrowing` follows
 CLUSTERING = ("independent", "joint")

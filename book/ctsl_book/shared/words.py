@@ -17,3 +17,10 @@ def chance(probability: float, digits: int = 2) -> str:
     if probability >= 1 - least / 2:
         return f">{1 - least:.{digits}f}"
     return f"{probability:.{digits}f}"
+
+
+def p_text(p: float) -> str:
+    """A p-value as prose prints it: ``p = 0.075`` or ``p = 5e-76``."""
+    if p < 1e-300:
+        return "p < 1e-300"
+    return f"p = {p:.2g}" if p >= 0.001 else f"p = {p:.0e}"

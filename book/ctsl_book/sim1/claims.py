@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ctsl.analysis import curves, stats
+from ctsl.analysis import stats
 from ctsl.analysis.information import entropy
 from ctsl.engine.agents import Agent
 from ctsl.engine.task import Task
@@ -12,6 +12,7 @@ from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl_book.audit import claims, simulations
 from ctsl_book.audit.comparisons import gap, race
+from ctsl_book.shared import curves
 
 PRINTED = claims.printed("sim1")
 

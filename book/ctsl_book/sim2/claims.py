@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from itertools import combinations
 
-from ctsl.analysis import curves, stats
 from ctsl.engine.task import Task
 from ctsl.running.results import Results
 from ctsl_book.audit import claims, margins, simulations
 from ctsl_book.audit.comparisons import gap, race
+from ctsl_book.shared import curves
 from ctsl_book.shared.borrowing import borrowing
+from ctsl_book.shared.words import p_text
 
 PRINTED = claims.printed("sim2")
 WINS = [("independent", "flat"), ("joint", "flat"), ("joint", "independent")]
@@ -55,7 +56,7 @@ def _measure(results: Results) -> claims.Measured:
     visits, right = curves.steps_by_visit(results), borrowing(results)["right"]
     later, first = visits.drop(index=1, level=0).groupby("run").sum(), curves.at(rewards, 1)
     gaps = [gap(steps, *pair) for pair in WINS]
-    weakest = f"at worst {stats.p_text(max(found.p for found in gaps))}"
+    weakest = f"at worst {p_text(max(found.p for found in gaps))}"
     return race(steps) | {
         "significant": margins.finding((margins.above(found, HIGHLY) for found in gaps), weakest),
         "first_visit": gap(curves.at(visits, 1) - later, "joint", "independent"),

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ctsl.analysis import curves
 from ctsl.engine import checks
 from ctsl.engine.grid import MAX_SIDE
 from ctsl.engine.task import Task
@@ -14,6 +13,7 @@ from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl_book.audit import claims
 from ctsl_book.audit.comparisons import RUNS, race
+from ctsl_book.shared import curves
 
 # The article prints no numbers for S1 Fig. These are from the outputs in the authors' notebook.
 STORED = {sim: claims.printed("transitions", f"{sim}.mean.") for sim in ("sim1", "sim2")}

@@ -11,14 +11,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from ctsl.engine import checks
-from ctsl.engine.arrays import Floats, Ints
+from ctsl.engine.arrays import Floats
+from ctsl.engine.partitions import crp_weight as weight
 
 MAX_LISTED = 10
-
-
-def weight(size: Ints, alpha: float | Floats) -> Floats:
-    """The numerator of Eq 5 for a cluster of ``size`` contexts. Size 0 is a new cluster."""
-    return np.where(size > 0, size, alpha)
 
 
 def predictive(sizes: Sequence[int], alpha: float) -> Floats:
