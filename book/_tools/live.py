@@ -60,7 +60,10 @@ SHIPPED = (
     "play/people.py",
     "*/checks.py",
 )
-IMPORTABLE = [f"ctsl_book.{file[:-3].replace('/', '.')}" for file in SHIPPED[:-1]]
+IMPORTABLE = [
+    "ctsl_book.play",
+    *(f"ctsl_book.{file[:-3].replace('/', '.')}" for file in SHIPPED[:-1]),
+]
 NEEDS_NOTEBOOK = (
     '<p class="needs-notebook">This exercise needs the notebook, which you can download at the '
     "top of the page.</p>"

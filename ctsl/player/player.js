@@ -20,18 +20,20 @@
   const ground = svg("g", {});
   const board = grid.board("", ground, token);
   const status = html("p.status", { role: "status" });
-  const keys = islands[0].moves.map((_, key) => button("", (click) => stray(click) || press(key)));
+  const keys = islands[0].moves.map((_, key) => button("", () => press(key)));
   const digits = keys.length < 10 ? `1 to ${keys.length}` : "1 to 9 and 0";
   const logbook = html("div.logbook", {});
-  const undo = button("Back to my last game", (click) => stray(click) || show(game.before));
-  const restart = button("Start again", (click) => stray(click) || start());
+  const undo = button("Back to my last game", () => show(game.before));
+  const restart = button("Start again", start);
   const field = html("div.field", { tabindex: 0, role: "group", "aria-label": `Play with the number keys ${digits}` },
     html("div.heading", {}, heading, tally), progress,
     html("div.columns", {}, html("div.play", {}, board, html("div.keys", {}, keys), status),
       html("div", {}, logbook, html("div.options", {}, ending ? [] : button("Save so far", save), undo, restart))));
 
   // The second half of a double click on Start lands on whatever has taken the button's place.
-  const stray = (click) => click.detail > 1 && Date.now() - shown < CHEER && !game.presses.length;
+  for (const type of ["mousedown", "click"]) document.addEventListener(type, (event) => {
+    if (event.detail > 1 && Date.now() - shown < CHEER && !game.presses.length) event.preventDefault(), event.stopPropagation();
+  }, { capture: true });
 
   // The number keys work wherever the focus is, if the game is in view and nobody is typing.
   document.addEventListener("keydown", (event) => {

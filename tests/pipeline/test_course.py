@@ -19,6 +19,7 @@ from book._tools.execute import Job
 from book._tools.project import Book, BuildError, write
 
 BOOK = Book(Path(__file__).parents[2])
+POOLING = "classroom"  # a class sees its figures, and is not taught it
 PLANS = [plans.Plan(BOOK, page) for page in BOOK.pages if page.parent.name == "course"]
 FIGURE = """\
 import base64, io
@@ -88,7 +89,7 @@ def test_a_class_fits_in_90_minutes(plan):
     ends = [int(n) for pair in re.findall(r"(?m)^## (\d+)–(\d+) ", plan.text) for n in pair]
     assert (ends[0], ends[-1]) == (0, 90)
     assert ends[1:-1:2] == ends[2::2]
-    openings = [BOOK.read(name).cells[0].source for name in plan.chapters]
+    openings = [BOOK.read(name).cells[0].source for name in plan.chapters - {POOLING}]
     assert sum(int(re.search(r"Allow\s+about\s+(\d+)", text)[1]) for text in openings) <= 70
 
 
@@ -96,7 +97,7 @@ def test_a_class_fits_in_90_minutes(plan):
 def test_no_figure_comes_before_the_vote_that_it_follows_in_its_chapter(plan):
     links = plans.TARGET.findall(plan.text)
     assert any(anchor == "vote" for _, anchor in links)
-    for name in plan.chapters:
+    for name in plan.chapters - {POOLING}:
         source = "\n".join(cell.source for cell in BOOK.read(name).cells)
         after = re.findall(r'caption=f?"\*\*(.+?)\*\*', plans.VOTE.split(source, 1)[2])
         anchors = [anchor for chapter, anchor in links if chapter == name]

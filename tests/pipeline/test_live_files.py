@@ -46,7 +46,8 @@ def test_the_site_gets_python_and_the_checks_and_nothing_else(root):
     assert (folder / contents["numpy"]).read_text() == "some bytes"
     with zipfile.ZipFile(folder / "book.zip") as archive:
         names = {Path(name).name for name in archive.namelist()}
-    assert names == {"checks.py", "exercises.py", "race.py", "live_runner.py"}
+    game = {"judging.py", "hunt.py", "people.py"}
+    assert names == {"checks.py", "exercises.py", "race.py", "live_runner.py", *game}
 
 
 def test_files_are_fetched_once_unless_they_are_damaged(root):
