@@ -36,6 +36,7 @@ parts:
       - file: book/beyond/classroom
   - caption: Reference
     chapters:
+      - file: book/reference/progress
       - file: book/reference/tour
       - file: book/reference/howto
       - file: book/reference/api

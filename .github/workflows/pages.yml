@@ -17,28 +17,27 @@ jobs:
   build:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    env:
-      # The known-good versions, so that a library's new warning cannot block publishing.
-      PIP_CONSTRAINT: book/versions.txt
-      CTSL_REQUIRE_LIVE: "1"
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"  # as on the first line of book/versions.txt
           cache: pip
           cache-dependency-path: book/versions.txt
-      - uses: actions/setup-node@v4  # for npm, which fetches Pyodide
+      - uses: actions/setup-node@v6  # for npm, which fetches Pyodide and CodeMirror
         with:
           node-version: 22
-      - run: make book
-      - run: make verify
-      - uses: actions/upload-pages-artifact@v3
+      - run: make book verify
+        env:
+          # The known-good versions, so that a library's new warning cannot block publishing.
+          PIP_CONSTRAINT: ${{ github.workspace }}/book/versions.txt
+          CTSL_REQUIRE_LIVE: "1"
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: notebooks
           path: _build/html/_sources
@@ -55,7 +54,7 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
   # Colab opens a notebook from a branch, but not from a site. This branch holds the downloads.
   notebooks:
@@ -64,8 +63,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
         with:
           name: notebooks
           path: _build/notebooks

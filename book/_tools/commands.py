@@ -63,6 +63,7 @@ def course(book: Book, *, profile: str = "full") -> None:
         teaching.write(book, {job.name: job for job in jobs}, fresh, where)
         for edition in ("student", "instructor"):
             installing.supply(book, fresh / edition)
+        teaching.grading.keep_settings(*(f / "grading/nbgrader_config.py" for f in (folder, fresh)))
         for kept in handover.renew(folder, fresh):
             print(f"Your edited copy is now {kept}")
     print(f"Students' notebooks: {folder / 'student'}\nWith solutions: {folder / 'instructor'}")

@@ -12,10 +12,11 @@ from .project import root_from
 
 
 def buttons(job: Job, page: PurePosixPath, download: bytes, where: Address | None) -> str:
-    """The download is in the page too, for download.js: from a disk a browser saves no other."""
+    """The download is in the page too, for work.js to put the reader's edits into."""
     root, lesson = root_from(page), job.book.chapters[job.name]
     links = [
         f'<a href="{root}_sources/{page}" download="{page.name}" '
+        f'data-lesson="{root}{lesson.with_suffix(".html")}" '
         f'data-notebook="{base64.b64encode(download).decode()}">Download notebook</a>'
     ]
     for service, url in (where.launchers(page) if where else {}).items():

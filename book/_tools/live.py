@@ -1,55 +1,30 @@
-"""Python in the page: fetch it, put it in the site, and tell each page what its cells need.
+"""Python in the page: put it in the site, and tell each page what its cells need.
 
 book/_static/live.js makes the cells editable, and live_runner.py runs them in the browser.
 """
 
 import ast
 import contextlib
-import hashlib
 import html
 import json
 import os
+import re
 import shutil
-import subprocess
+import symtable
 import sys
 import tarfile
-import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PurePosixPath
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from . import downloads
+from .anchors import slug
 from .cells import tags
 from .project import BuildError
 
-
-class Download(NamedTuple):
-    """A pinned file, and the command that puts it in the current folder."""
-
-    file: str
-    sha256: str
-    tool: str
-    command: Sequence[str]
-
-
-PYODIDE = Download(
-    "pyodide-314.0.8.tgz",
-    "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
-    "npm",
-    ["npm", "pack", "pyodide@314.0.8", "--ignore-scripts", "--fetch-retries=0"],
-)
-NUMPY = Download(
-    "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
-    "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
-    "pip",
-    [
-        *(sys.executable, "-m", "pip", "download", "numpy==2.6.0rc1", "--no-deps", "--retries=1"),
-        *("--only-binary=:all:", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"),
-    ],
-)
 RUNTIME = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip"
 # The files of ctsl_book that go to the browser. Cells may import all but the checks.
 SHIPPED = (
@@ -64,21 +39,24 @@ IMPORTABLE = [
     "ctsl_book.play",
     *(f"ctsl_book.{file[:-3].replace('/', '.')}" for file in SHIPPED[:-1]),
 ]
+CHECK = re.compile(r'check\("([\w.]+)"')
 NEEDS_NOTEBOOK = (
     '<p class="needs-notebook">This exercise needs the notebook, which you can download at the '
     "top of the page.</p>"
 )
 
 
-def stage(root: Path, site: Path) -> bool:
-    """Write the folder _live in ``site``, or say why not. Returns whether cells can be live."""
+def stage(root: Path, site: Path) -> dict[str, str]:
+    """Write the folder _live in ``site``, and return what pages must know of it; or say why not."""
+    kept = root / "_build/downloads"
     try:
-        pyodide, numpy = (fetch(each, root / "_build/downloads") for each in (PYODIDE, NUMPY))
+        pyodide = downloads.fetch(downloads.PYODIDE, kept)
+        numpy, editor = downloads.numpy(pyodide, kept), downloads.editor(kept)
     except BuildError as error:
         if os.environ.get("CTSL_REQUIRE_LIVE") == "1":
             raise BuildError(f"Live cells are required, but {error}.") from None
         print(f"The book will have no live cells: {error}.", flush=True)
-        return False
+        return {}
     folder = site / "_live"
     runtime = folder / pyodide.stem  # named by version, so that no cache can mix two
     runtime.mkdir(parents=True, exist_ok=True)
@@ -86,49 +64,61 @@ def stage(root: Path, site: Path) -> bool:
         for name in RUNTIME.split():
             member = archive.extractfile(f"package/{name}")
             assert member is not None
-            (runtime / name).write_bytes(member.read())
-    shutil.copyfile(numpy, folder / numpy.name)
+            # Many servers have no type for .mjs, and a browser runs no module without one.
+            (runtime / name.replace(".mjs", ".js")).write_bytes(member.read())
+    for file in (numpy, editor, downloads.BROWSER / "worker.js"):
+        shutil.copy(file, folder)
     _pack(root / "book", folder / "book.zip")
     size = sum(f.stat().st_size for f in folder.rglob("*") if f.suffix in (".wasm", ".zip", ".whl"))
     contents = {"pyodide": runtime.name, "numpy": numpy.name, "bytes": size}
     (folder / "contents.json").write_text(json.dumps(contents))
-    return True
+    python = downloads.locked(pyodide)["info"]["python"]
+    return {
+        "editor": editor.name,
+        "versions": f"Python {python} and NumPy {numpy.name.split('-')[1]}",
+    }
 
 
-def fetch(download: Download, folder: Path) -> Path:
-    """The file in ``folder``, fetched unless it is there already with the right hash."""
-    file = folder / download.file
-    if _intact(file, download):
-        return file
-    if not (program := shutil.which(download.command[0])):
-        raise BuildError(f"{download.tool} is not installed, and is needed to fetch {file.name}")
-    folder.mkdir(parents=True, exist_ok=True)
-    # The build's own constraints pin another NumPy.
-    environment = {name: value for name, value in os.environ.items() if name != "PIP_CONSTRAINT"}
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        command, fetched = [program, *download.command[1:]], Path(scratch, file.name)
-        try:
-            subprocess.run(
-                command, cwd=scratch, env=environment, capture_output=True, timeout=300, check=True
-            )
-        except (OSError, subprocess.SubprocessError):
-            raise BuildError(f"{download.tool} could not fetch {file.name}") from None
-        if not _intact(fetched, download):
-            raise BuildError(f"{file.name} from {download.tool} does not have the pinned hash")
-        return fetched.replace(file)
-
-
-def mark(notebook: NotebookNode, *, ready: bool) -> None:
+def mark(notebook: NotebookNode, staged: dict[str, str]) -> None:
     """Switch on a page's live cells, and say which exercises are not among them, in place."""
     cells = []
     for cell in notebook.cells:
-        if "answer" in tags(cell) and not (ready and is_live(cell)):
+        if "answer" in tags(cell) and not (staged and is_live(cell)):
             cells.append(new_markdown_cell(NEEDS_NOTEBOOK))
         cells.append(cell)
-    if ready and any(map(is_live, cells)):
-        data = html.escape("; ".join(imports(cells)))
-        cells.append(new_markdown_cell(f'<div id="live" data-imports="{data}" hidden></div>'))
+    if staged and any(map(is_live, cells)):
+        data = staged | {
+            "imports": "; ".join(imports(cells)),
+            "elsewhere": " ".join(elsewhere(cells)),
+        }
+        attributes = " ".join(f'data-{name}="{html.escape(text)}"' for name, text in data.items())
+        cells.append(new_markdown_cell(f'<div id="live" {attributes} hidden></div>'))
     notebook.cells = cells
+
+
+def elsewhere(cells: Sequence[NotebookNode]) -> list[str]:
+    """The names that only the lesson's other cells define."""
+    found: dict[bool, set[str]] = {True: set(), False: set()}
+    for cell in cells:
+        if cell.cell_type == "code" and "solution" not in tags(cell):
+            with contextlib.suppress(SyntaxError):  # a cell with IPython's magics
+                symbols = symtable.symtable(cell.source, "<cell>", "exec").get_symbols()
+                in_page = is_live(cell) or "parameters" in tags(cell)
+                found[in_page] |= {s.get_name() for s in symbols if s.is_local()}
+    return sorted(found[False] - found[True])
+
+
+def exercises(page: PurePosixPath, cells: Sequence[NotebookNode]) -> str:
+    """A chapter's checked live exercises as Markdown, each with a place for work.js's mark."""
+    lines, title = [], ""
+    for cell in cells:
+        if "exercise" in tags(cell):
+            title = cell.source.partition("\n")[0].lstrip("# ")
+        elif is_live(cell) and "answer" in tags(cell) and (name := CHECK.search(cell.source)):
+            link = f"../{page.relative_to('book')}#{slug(title)}"
+            lines.append(f'- [{title}]({link}) <b data-exercise="{name[1]}"></b>\n')
+    heading = cells[0].source.partition("\n")[0]
+    return f"##{heading}\n\n{''.join(lines)}\n" * bool(lines)
 
 
 def is_live(cell: NotebookNode) -> bool:
@@ -154,10 +144,6 @@ def imported(node: ast.AST) -> list[str]:
 
 def in_the_page(module: str) -> bool:
     return module in IMPORTABLE or module.partition(".")[0] in {"numpy", *sys.stdlib_module_names}
-
-
-def _intact(file: Path, download: Download) -> bool:
-    return file.exists() and hashlib.sha256(file.read_bytes()).hexdigest() == download.sha256
 
 
 def _pack(book: Path, target: Path) -> None:

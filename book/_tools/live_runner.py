@@ -1,7 +1,7 @@
 """Run a live cell, in the browser's Python. It imports nothing of the build.
 
-Every run starts from an empty namespace, so what a reader sees depends only on the code that is in
-the page, and never on the order in which cells were run.
+A run starts from an empty namespace, and runs the cells above in order. So what a reader sees
+depends only on the code that is in the page, and never on what was run before.
 """
 
 import ast
@@ -10,125 +10,135 @@ import io
 import json
 import linecache
 import os
+import random
 import symtable
+import sys
 import traceback
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stderr, redirect_stdout
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from typing import Any, NoReturn
 
-from ctsl_book.exercises import Feedback
+import numpy as np
+import numpy.random  # NumPy would load it only on demand, and too late for `restored`
+
+from ctsl_book import exercises
 
 MOST_CHARACTERS = 10_000
-CHART_CHARACTERS = 1_000  # what a chart counts as
+MOST_RESULTS = 20  # verdicts and charts, which no amount of printing crowds out
 MOST_FRAMES = 4
 
 
-class Cell(NamedTuple):
-    source: str
-    answer: bool = False
-
-
 class Output(io.TextIOBase):
-    """Sends what a cell prints or displays, until the cap is reached."""
+    """Sends what a cell prints or displays, until the caps are reached."""
 
-    def __init__(self, send: Callable[..., None]) -> None:
-        self.send, self.room = send, MOST_CHARACTERS
+    def __init__(self, send: Callable[..., None], files: list[str]) -> None:
+        self.send, self.files, self.room, self.results = send, files, MOST_CHARACTERS, 0
 
     def write(self, text: str) -> int:
         if text and self.room >= 0:
             self.send("text", text=text[: self.room])
-            self._spend(len(text))
+            self.room -= len(text)
+            if self.room < 0:
+                self.send(
+                    "text", text=f"\n[Output stops here, at {MOST_CHARACTERS:,} characters.]\n"
+                )
         return len(text)
 
     def display(self, value: Any) -> None:
-        if isinstance(value, Feedback) and self.room >= 0:
-            text = repr(value)[:MOST_CHARACTERS]
-            self.send("check", status=value.status, text=text)
-            self._spend(len(text))
-        elif hasattr(type(value), "_repr_live_") and self.room >= 0:
-            self.send("chart", **value._repr_live_())
-            self._spend(CHART_CHARACTERS)
-        else:
+        if hasattr(type(value), "_repr_live_"):
+            self._result("chart", **value._repr_live_())
+        elif not isinstance(value, exercises.Feedback):  # which has been announced already
             self.write(f"{value!r}\n")
 
-    def _spend(self, characters: int) -> None:
-        self.room -= characters
-        if self.room < 0:
-            self.send("text", text=f"\n[Output stops here, at {MOST_CHARACTERS:,} characters.]\n")
+    def announce(self, feedback: exercises.Feedback) -> None:
+        frames = _frames(feedback.error, self.files) if feedback.error else []
+        text = repr(feedback)[:MOST_CHARACTERS]
+        self._result("check", name=feedback.name, status=feedback.status, text=text, frames=frames)
+
+    def _result(self, kind: str, **more: Any) -> None:
+        self.results += 1
+        if self.results <= MOST_RESULTS:
+            self.send(kind, **more)
 
 
 def run(request: str, post: Callable[[str], None]) -> None:
-    """Run the last of the request's cells after those that it needs. Both ways, it is JSON."""
+    """Run one of a page's cells after those above it, except any that only show a result."""
 
     def send(kind: str, **more: Any) -> None:
         post(json.dumps({"kind": kind, **more}))
 
     asked = json.loads(request)
-    cells = [Cell(**cell) for cell in asked["cells"]]
-    os.environ["CTSL_GAME"] = asked.get("game") or ""  # the reader's own, for `hunt.my_game`
-    files = [f"<cell {number + 1}>" for number in range(len(cells))]
-    names = {"__name__": "__main__"}
+    sources, last = [cell["source"] for cell in asked["cells"]], asked["run"]
+    files = [f"<cell {number + 1}>" for number in range(len(sources))]
+    names = {"__name__": "__main__", "input": _no_input}
+    os.environ["CTSL_GAME"] = asked.get("game") or ""  # the reader's own, for `judging.my_game`
     try:
-        exec(asked["imports"], names)
-        for number in needed(cells):
-            send("running", cell=number)
-            output = Output(send if number == len(cells) - 1 else lambda *_, **__: None)
-            _execute(cells[number].source, files[number], names, output)
+        with restored():
+            exec(asked["imports"], names)
+            vars(builtins)["progress"] = lambda text: send("working", text=text)
+            for number in range(last + 1):
+                if number == last or not asked["cells"][number]["shows"]:
+                    send("running", cell=number)
+                    output = Output(send if number == last else lambda *_, **__: None, files)
+                    _execute(sources[number], files[number], names, output)
+        if asked["parameters"]:
+            send("summary", text=in_use(sources[last], sources[last + 1 :]))
     except BaseException as error:  # exit() too
-        send("error", text=_explain(error)[:MOST_CHARACTERS], frames=_frames(error, files))
+        text = _explain(error, asked["elsewhere"])[:MOST_CHARACTERS]
+        send("error", text=text, frames=_frames(error, files))
 
 
-def needed(cells: Sequence[Cell]) -> list[int]:
-    """The cells to run, in order, for the sake of the last.
-
-    Those of the lesson all run, unless they only show something. From the first exercise on, a
-    cell runs only if it supplies a name. An answer never replaces a name of the lesson's, so a
-    wrong one spoils no other exercise.
-    """
-    *earlier, last = cells
-    lesson = next((number for number, cell in enumerate(earlier) if cell.answer), len(earlier))
-    taught = {name for cell in earlier[:lesson] for name in uses(cell)[0]}
-    chosen, wanted = [len(earlier)], uses(last)[1]
-    for number, cell in reversed([*enumerate(earlier)]):
-        gives, takes = uses(cell)
-        if number < lesson:
-            runs = not _only_shows(cell)
-        else:
-            runs = bool(wanted & (gives - taught if cell.answer else gives))
-        if runs:
-            chosen.insert(0, number)
-            wanted = (wanted - gives) | takes
-    return chosen
-
-
-def uses(cell: Cell) -> tuple[set[str], set[str]]:
-    """The global names that a cell defines, and the others that it uses."""
+@contextmanager
+def restored() -> Iterator[None]:
+    """Undo what the code does to the modules that runs share, as in ``np.random.seed = 0``."""
+    before = {name: dict(vars(module)) for name, module in sys.modules.items() if module}
+    random.seed()
+    np.random.seed()  # noqa: NPY002 (a reader may use it)
     try:
-        tables = [symtable.symtable(cell.source, "<cell>", "exec")]
-    except (SyntaxError, ValueError):
-        return set(), set()
-    gives = {s.get_name() for s in tables[0].get_symbols() if s.is_assigned() or s.is_imported()}
-    for table in tables:
-        tables.extend(table.get_children())
-    used = {s.get_name() for table in tables for s in table.get_symbols() if s.is_global()}
-    return gives, used - gives
+        with np.printoptions(), np.errstate():
+            yield
+    finally:
+        for name, module in [*sys.modules.items()]:
+            if name in before:
+                now, then = vars(module), before[name]
+                added = [n for n in now.keys() - then.keys() if not isinstance(now[n], type(sys))]
+                now.update(then)
+                for each in added:
+                    del now[each]
+            elif name in sys.stdlib_module_names and not hasattr(module, "__path__"):
+                del sys.modules[name]  # so that it is imported afresh
 
 
-def _only_shows(cell: Cell) -> bool:
-    """Whether a cell is nothing but plain calls, such as ``print(x)`` or ``race(...)``."""
-    try:
-        body = ast.parse(cell.source).body
-    except (SyntaxError, ValueError):
-        return False  # running it reports the error
-    calls = [line.value for line in body if isinstance(line, ast.Expr)]
-    plain = [call for call in calls if isinstance(getattr(call, "func", None), ast.Name)]
-    return len(plain) == len(body)
+def in_use(parameters: str, below: list[str]) -> str:
+    """Which of the parameters the live cells below read, in words."""
+    read = set()
+    for source in below:
+        with suppress(SyntaxError, ValueError):
+            tables = [symtable.symtable(source, "<cell>", "exec")]
+            for table in tables:
+                tables.extend(table.get_children())
+                symbols = table.get_symbols()
+                read |= {s.get_name() for s in symbols if s.is_global() and s.is_referenced()}
+    symbols = symtable.symtable(parameters, "<cell>", "exec").get_symbols()
+    used, idle = (
+        ", ".join(
+            s.get_name() for s in symbols if s.is_assigned() and (s.get_name() in read) == wanted
+        )
+        for wanted in (True, False)
+    )
+    text = f"Live cells below use {used}. " * bool(used)
+    text += f"No live cell uses {idle}: to change that, download the notebook. " * bool(idle)
+    return text + "The figures stay as they were built."
+
+
+def _no_input(prompt: str = "") -> NoReturn:
+    raise OSError("the page cannot ask for input. Put the value in the code instead.")
 
 
 def _execute(source: str, file: str, names: dict[str, Any], output: Output) -> None:
     """Run a cell as a notebook would, displaying the value of its last line."""
     linecache.cache[file] = (len(source), None, [f"{line}\n" for line in source.split("\n")], file)
-    vars(builtins)["display"] = output.display
+    vars(builtins).update(display=output.display, announce=output.announce)
     with redirect_stdout(output), redirect_stderr(output):
         tree = ast.parse(source, file)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
@@ -139,7 +149,12 @@ def _execute(source: str, file: str, names: dict[str, Any], output: Output) -> N
                 output.display(value)
 
 
-def _explain(error: BaseException) -> str:
+def _explain(error: BaseException, elsewhere: list[str]) -> str:
+    if isinstance(error, NameError) and error.name in elsewhere:
+        return (
+            f"NameError: {error.name} comes from a cell that has no Run button, and so does not "
+            "run in the page. To use it, download the notebook."
+        )
     if isinstance(error, ModuleNotFoundError):
         return (
             f"ModuleNotFoundError: the page has no {error.name}. It has NumPy and most of the "

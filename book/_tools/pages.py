@@ -59,6 +59,8 @@ def _unpack(cell: NotebookNode) -> Iterator[NotebookNode]:
     outputs = cell.get("outputs", [])
     if cell.cell_type == "code":
         cell.outputs = []
+    if any(map(is_figure, outputs)):  # for a live cell, whose own result then replaces that figure
+        cell.metadata.tags = [*tags(cell), "draws"]
     pieces = [cell]
     remaining = iter([] if "remove-output" in tags(cell) else outputs)
     for output in remaining:

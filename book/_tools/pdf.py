@@ -15,7 +15,14 @@ from playwright.sync_api import Error, sync_playwright
 
 from .project import BuildError
 
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
+#: Where macOS and Windows install it, which is not on the path.
+PLACES = (
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "$PROGRAMFILES/Google/Chrome/Application/chrome.exe",
+    "$LOCALAPPDATA/Google/Chrome/Application/chrome.exe",
+)
 HOME = "book/index.html"
 TYPESET = "MathJax.startup.promise.then(() => document.body.offsetHeight && document.fonts.ready)"
 NUMBER = """(starts) => document.querySelectorAll(".chapters a")
@@ -33,7 +40,8 @@ class Entry(NamedTuple):
 def chromium() -> str:
     """The browser's program. The environment variable CTSL_BROWSER may name it."""
     names = [os.environ["CTSL_BROWSER"]] if "CTSL_BROWSER" in os.environ else BROWSERS
-    if program := next(filter(None, map(shutil.which, names)), None):
+    places = [] if "CTSL_BROWSER" in os.environ else map(os.path.expandvars, PLACES)
+    if program := next(filter(None, map(shutil.which, [*names, *places])), None):
         return program
     raise BuildError(
         f"This needs Chromium or Chrome, but there is no {' or '.join(names)}. "

@@ -15,6 +15,18 @@ class Server(ThreadingTCPServer):
     request_queue_size = 128  # a class opens a page all at once
 
 
+class Handler(SimpleHTTPRequestHandler):
+    """A browser insists on these types, and some systems' tables have them wrong."""
+
+    extensions_map = SimpleHTTPRequestHandler.extensions_map | {
+        ".html": "text/html",
+        ".css": "text/css",
+        ".js": "text/javascript",
+        ".svg": "image/svg+xml",
+        ".wasm": "application/wasm",
+    }
+
+
 def serve(book: Book, *, port: str = "8000", host: str = "127.0.0.1") -> None:
     with listen(book, host, port) as server, contextlib.suppress(KeyboardInterrupt):
         print(announcement(book, host, server.server_address[1]), flush=True)
@@ -33,7 +45,7 @@ def listen(book: Book, host: str, port: str) -> Server:
         ) from None
     if not (site / "index.html").exists():
         raise BuildError("There is no site yet: run `make book` first.")
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=site)
+    handler = functools.partial(Handler, directory=site)
     try:
         return Server((host, int(port)), handler)
     except OSError as error:

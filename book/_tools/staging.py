@@ -62,19 +62,20 @@ def stage(site: Site, folder: Path) -> None:
     for shared in book.root.glob("ctsl/player/*s"):  # the player's .js and .css
         shutil.copy(shared, folder / "_static")
     _configure(site, folder)
+    listing = "".join(live.exercises(book.chapters[j.name], j.source.cells) for j in site.jobs)
     for page in book.pages:
         if page.suffix == ".md" and page not in site.withheld:
-            text = (book.root / page).read_text("utf-8")
+            text = (book.root / page).read_text("utf-8").replace("<!-- exercises -->", listing)
             write(folder / page, links.unlink(text, page, site.withheld))
     # A class's copy does not lead to the repository, which has the solutions.
     where = address.find(book.root) if site.solutions else None
     if not site.solutions:
         installing.supply(book, folder / "_extra/_sources")
     wanted = any(live.is_live(cell) for job in site.jobs for cell in job.source.cells)
-    ready = wanted and live.stage(book.root, folder / "_extra")
+    staged = live.stage(book.root, folder / "_extra") if wanted else {}
     for job in site.jobs:
         for page, notebook in _parts(site, job).items():
-            live.mark(notebook, ready=ready)
+            live.mark(notebook, staged)
             download = folder / "_extra/_sources" / page
             write(download, editions.download(job, page, where, solutions=site.solutions))
             top = header.buttons(job, page, download.read_bytes(), where)

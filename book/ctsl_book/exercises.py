@@ -7,13 +7,14 @@ which lists it in ``__all__``. It takes the answer, raises `Wrong` to say what i
 This file and the checks also run in the browser, which has NumPy and the standard library alone.
 """
 
+import builtins
 import importlib
 import linecache
 import reprlib
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ class Feedback:
     name: str
     status: str
     message: str
+    error: BaseException | None = field(default=None, compare=False)  #: that the answer raised
 
     def __repr__(self) -> str:
         return f"{_STATUSES[self.status][0]} {self.message}".strip()
@@ -55,11 +57,18 @@ class Feedback:
             f'<div class="ctsl-check" style="border-left:4px solid {colour};padding:.3em .7em">'
             f"<b>{heading}</b> {escape(self.message)}</div>"
         )
-        return {"text/html": html, "text/plain": repr(self)}, {"ctsl": {"check": asdict(self)}}
+        record = {"name": self.name, "status": self.status, "message": self.message}
+        return {"text/html": html, "text/plain": repr(self)}, {"ctsl": {"check": record}}
 
 
 def check(name: str, answer: Any) -> Feedback:
     """Check your answer to the exercise ``name``, and say what is wrong with it, if anything."""
+    feedback = _judged(name, answer)
+    vars(builtins).get("announce", id)(feedback)  # the page shows it, whatever line follows
+    return feedback
+
+
+def _judged(name: str, answer: Any) -> Feedback:
     judge = _find(name)
     blank = Feedback(name, "not attempted", "Replace each ... and run the cell again.")
     is_function = callable(answer) and not isinstance(answer, type)
@@ -68,12 +77,12 @@ def check(name: str, answer: Any) -> Feedback:
     except _Blank:
         return blank
     except Wrong as wrong:
-        return Feedback(name, "failed", str(wrong))
+        return Feedback(name, "failed", str(wrong), wrong.__cause__)
     except Exception as error:  # an answer of the wrong type can break a check in any way
         if _met_a_stub(error):
             return blank
         if isinstance(answer, type) and (where := _where(error, answer)):
-            return Feedback(name, "failed", f"Your class raised {_told(error)}{where}")
+            return Feedback(name, "failed", f"Your class raised {_told(error)}{where}", error)
         message = f"The answer is not in the form that the exercise asks for ({_told(error)})."
         return Feedback(name, "failed", message)
     return Feedback(name, "passed", remark or "")
@@ -111,7 +120,8 @@ def unaided(answer: Any) -> Callable[..., Any]:
 def filled(value: Any) -> Any:
     """The value, unless it is still a stub. A check calls this on what a class's methods give."""
     parts = list(value.values()) if isinstance(value, dict) else value
-    if value is None or value is ...:
+    require(value is not None, "Your code gives None. Is a `return` missing?")
+    if value is ...:
         raise _Blank
     if isinstance(parts, list | tuple) and any(part is ... for part in parts):
         raise _Blank
@@ -171,7 +181,7 @@ def _guarded(answer: Callable[..., Any]) -> Callable[..., Any]:
         except Exception as error:
             if _met_a_stub(error):
                 raise _Blank from None
-            raise Wrong(f"Your function raised {_told(error)}{_where(error, answer)}") from None
+            raise Wrong(f"Your function raised {_told(error)}{_where(error, answer)}") from error
         require(value is not None, "Your function gives None. Does it end with `return`?")
         return filled(value)
 

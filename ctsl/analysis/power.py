@@ -53,7 +53,7 @@ def power_curve(
     )
 
 
-def effect_size(groups: list[Floats]) -> tuple[float, float]:
+def effect_size(groups: Sequence[Floats]) -> tuple[float, float]:
     """The sum of the groups' means, in SDs of one participant from each; and its standard error."""
     n = np.array([len(group) for group in groups])
     variances = np.maximum([group.var(ddof=1) for group in groups], NO_SPREAD)

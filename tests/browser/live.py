@@ -13,7 +13,8 @@ def require_python(site):
 
 
 def cells(page, kind=""):
-    return page.locator(f".cell{kind}:has(textarea)")
+    page.locator(".live-help").first.wait_for(state="attached")  # the editor's script has come
+    return page.locator(f".cell{kind}:has(.live-editor)")
 
 
 def button(cell, name):
@@ -34,8 +35,23 @@ def finish(cell):
     return output(cell)
 
 
+def code(cell):
+    return cell.evaluate("(cell) => cell.editor.source")
+
+
+def write(cell, source):
+    cell.evaluate("(cell, source) => { cell.editor.source = source; }", source)
+
+
+def type_in(cell, source):
+    """Replace a cell's code, as by pasting."""
+    cell.locator(".cm-content").click()
+    cell.page.keyboard.press("Control+a")
+    cell.page.keyboard.insert_text(source)
+
+
 def run(cell, source=None):
     if source is not None:
-        cell.locator("textarea").fill(source)
+        write(cell, source)
     button(cell, "Run").click()
     return finish(cell)

@@ -64,8 +64,9 @@ def test_live_cell(firefox, site):
     require_python(site)
     firefox.goto("book/foundations/agent.html")
     cell = ".cell.tag_parameters"
-    firefox.click(f"{cell} textarea")
-    firefox.evaluate("document.activeElement.select()")
+    firefox.wait_for("document.querySelector('.live-help')")
+    firefox.evaluate(f"document.querySelector('{cell}').editor.source = ''")
+    firefox.click(f"{cell} .cm-content")
     firefox.type("if True:\ue006import numpy; print(numpy.arange(4).sum())")  # Return
     firefox.click(f"{cell} .live-controls button")
     firefox.wait_for(f"document.querySelector('{cell} .live-output').ariaBusy === 'false'")

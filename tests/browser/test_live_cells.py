@@ -9,9 +9,22 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import Handler
-from tests.browser.live import PATIENCE, button, cells, finish, output, require_python, run, status
+from tests.browser.live import (
+    PATIENCE,
+    button,
+    cells,
+    code,
+    finish,
+    output,
+    require_python,
+    run,
+    status,
+    write,
+)
+from tests.live import solutions
 
 PAGE = "book/foundations/agent.html"
+WATCH = "(it) => new MutationObserver(() => note(it.textContent)).observe(it, {childList: true})"
 
 
 @pytest.fixture
@@ -40,12 +53,10 @@ def nested(browser, site):
         context.on("request", lambda request: asked.append(request.url))
         tab = context.new_page()
         tab.goto(root + PAGE)
-        tab.before_any_run = [url for url in asked if "_live/" in url or "live-worker" in url]
+        tab.before_any_run = [url for url in asked if "_live/" in url and "editor" not in url]
         tab.statuses = set()
         tab.expose_function("note", lambda text: tab.statuses.add(text))
-        status(cells(tab).first).evaluate(
-            "(it) => new MutationObserver(() => note(it.innerText)).observe(it, {childList: true})"
-        )
+        status(cells(tab).first).evaluate(WATCH)
         run(cells(tab).first)
         yield tab
         server.shutdown()
@@ -61,13 +72,12 @@ def tab(nested):
 
 def holding(tab, text):
     """The first cell with some text. It stays the same cell when that is edited away."""
-    return cells(tab).nth([text in each for each in cells(tab).all_text_contents()].index(True))
+    return cells(tab).nth([text in code(each) for each in cells(tab).all()].index(True))
 
 
 def edit(cell, old, new):
-    area = cell.locator("textarea")
-    assert old in area.input_value()
-    area.fill(area.input_value().replace(old, new))
+    assert old in code(cell)
+    write(cell, code(cell).replace(old, new))
 
 
 def test_python_loads_on_the_first_run_and_says_so(tab):
@@ -81,12 +91,15 @@ def test_an_edit_to_the_agent_changes_the_race_which_is_drawn_and_described(tab)
     edit(holding(tab, "class Independent"), "(mapping_fit, alpha)", "(mapping_fit, 1e100)")
     race = holding(tab, 'race("The race"')
     edit(race, ', "joint": Joint', "")
+    status(race).evaluate(WATCH)
     built = race.locator("xpath=following-sibling::figure[1]")
     expect(run(race)).to_contain_text("from flat to independent is 0 (standard error 0)")
     expect(race.get_by_role("img", name="Steps per trial")).to_have_accessible_name(
         re.compile(r"flat: ([\d., ]+) independent: \1")
     )
     expect(race.locator("circle")).to_have_count(4)
+    expect(output(race)).to_contain_text("one line hides the other")
+    assert "Heat 2 of 2…" in tab.statuses
     expect(built).to_be_hidden()
     button(race, "Reset").click()
     expect(built).to_be_visible()
@@ -99,9 +112,9 @@ def test_an_error_leads_to_the_readers_line_in_another_cell(tab):
     expect(shown).to_contain_text("IndexError: tuple index out of range")
     expect(shown.locator("li").last).to_contain_text('of this cellprint("Steps in one run')
     shown.get_by_role("button", name="Line 8 of a cell above").first.click()
-    expect(world.locator("textarea")).to_be_focused()
-    selected = "(it) => it.value.slice(it.selectionStart, it.selectionEnd)"
-    assert world.locator("textarea").evaluate(selected) == "there = (cell[7] + dx, cell[1] + dy)"
+    expect(world.locator(".cm-content")).to_be_focused()
+    expect(world.locator(".cm-line", has_text="cell[7]")).to_be_in_viewport()
+    assert tab.evaluate("String(getSelection())") == "there = (cell[7] + dx, cell[1] + dy)"
 
 
 def test_output_is_text_and_is_capped(tab):
@@ -124,7 +137,7 @@ def test_every_kind_of_output_can_be_read_in_both_themes(tab, violations, theme)
 
 def test_stop_ends_an_endless_loop_and_what_waits_for_it(tab):
     first, second = cells(tab).first, cells(tab).nth(1)
-    first.locator("textarea").fill("print('going')\nwhile True: pass")
+    write(first, "print('going')\nwhile True: pass")
     button(first, "Run").click()
     expect(output(first)).to_have_text("going", timeout=PATIENCE)
     button(second, "Run").click()
@@ -138,48 +151,61 @@ def test_stop_ends_an_endless_loop_and_what_waits_for_it(tab):
 
 def test_the_keyboard_edits_runs_and_leaves_a_cell(tab):
     cell, keys = cells(tab).first, tab.keyboard
-    area = cell.locator("textarea")
-    area.fill("")
+    write(cell, "")
+    cell.locator(".cm-content").click()
     keys.type("if True:\nn = 6\nn * 7")
-    keys.press("Control+[")
-    expect(area).to_have_value("if True:\n    n = 6\nn * 7")
+    keys.press("Shift+Tab")
+    assert code(cell) == "if True:\n    n = 6\nn * 7"
+    expect(cell.locator(".cm-lineNumbers > :visible")).to_have_text(["1", "2", "3"])
     keys.press("Shift+Enter")
     expect(finish(cell)).to_have_text("42")
-    keys.press("Control+a")
-    keys.press("Control+]")
-    expect(area).to_have_value("    if True:\n        n = 6\n    n * 7")
-    keys.press("Control+z")
-    expect(area).to_have_value("if True:\n    n = 6\nn * 7")
+    for key in ("Tab", "Tab", "Space"):
+        keys.press(key)
+    assert code(cell) == "if True:\n    n = 6\n        n * 7 "
+    expect(tab.locator(".live-help")).to_contain_text("press Escape and then Tab")
+    keys.press("Escape")
     keys.press("Tab")
     expect(button(cell, "Run")).to_be_focused()
 
 
-def test_an_edit_survives_a_reload_and_reset_forgets_it(page):
-    tab = page()
-    cell = cells(tab, ".tag_answer").first
-    area = cell.locator("textarea")
-    original = area.input_value()
-    area.fill("mine = '</textarea>'")
-    tab.reload()
-    expect(area).to_have_value("mine = '</textarea>'")
-    expect(cell.locator(".live-editor pre")).to_have_text("mine = '</textarea>'")
-    button(cell, "Reset").click()
-    expect(area).to_have_value(original)
-    tab.reload()
-    expect(area).to_have_value(original)
-    expect(button(cell, "Reset")).to_be_hidden()
+def test_a_cell_that_only_shows_is_skipped_until_it_is_edited(tab):
+    race = holding(tab, 'race("The race"')
+    below = race.locator("xpath=following::div[contains(@class, 'tag_live')][1]")
+    write(race, "mine = 'seen'")
+    expect(run(below, "mine")).to_have_text("'seen'")
 
 
-@pytest.mark.parametrize("screen", ["phone", "desktop"])
-def test_the_caret_lies_over_the_text_and_the_page_keeps_its_width(request, page, screen):
-    tab = page(screen) if screen == "phone" else request.getfixturevalue("tab")
-    cells(tab).first.locator("textarea").fill("words = 1  # " + "and so on, " * 30 + "\n\n")
-    misfits = tab.locator(".live-editor textarea").evaluate_all("""(areas) => areas.filter((it) =>
-        it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1).length""")
-    assert misfits == 0
+def test_a_broken_answer_is_blamed_where_it_is_and_no_longer_counts_as_correct(tab):
+    first, second, *_ = cells(tab, ".tag_answer").all()
+    expect(run(first, solutions("agent")[0])).to_contain_text("Correct")
+    expect(first).not_to_have_class(re.compile("live-stale"))
+    write(first, "def f(:\n" + code(first))
+    expect(first.locator(".live-outdated")).to_be_visible()
+    expect(first.locator(".live-passed")).to_have_text("An earlier answer passed")
+    expect(run(second)).to_contain_text("SyntaxError")
+    output(second).get_by_role("button", name="Line 1 of a cell above").click()
+    expect(first.locator(".cm-content")).to_be_focused()
+
+
+def test_a_library_that_a_slip_has_damaged_is_whole_for_the_next_run(tab):
+    run(cells(tab).first, "import numpy as np\nnp.random.seed = 0")
+    expect(run(cells(tab).first, "import numpy as np\nnp.random.seed(0)\n1")).to_have_text("1")
+
+
+def test_the_page_names_the_numpy_that_it_runs(tab):
+    version = run(cells(tab).first, "import numpy\nprint(numpy.__version__)").inner_text().strip()
+    expect(tab.locator(".live-help")).to_contain_text(f"NumPy {version} load")
+
+
+def test_a_phone_can_indent_and_keeps_its_width(page):
+    tab = page("phone")
+    cell, long = cells(tab).first, "words = 1  # " + "and so on, " * 30
+    write(cell, long)
+    for name, depth in (("Indent", 4), ("Indent", 8), ("Unindent", 4)):
+        cell.get_by_role("button", name=name, exact=True).tap()
+        assert code(cell) == " " * depth + long
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if screen == "phone":
-        assert button(cells(tab).first, "Run").bounding_box()["height"] >= 44
+    assert button(cell, "Run").bounding_box()["height"] >= 44
 
 
 def test_a_failed_download_is_reported_and_can_be_tried_again(browser, origin, site):

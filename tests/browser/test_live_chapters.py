@@ -17,8 +17,8 @@ SHARE = """if (parent !== self) self.Worker = function (...given) {
 # One call for each run, in a page that is never drawn, is several times cheaper than real clicks.
 RUN = """async (cell, source) => {
     const texts = (selector) => [...cell.querySelectorAll(selector)].map((it) => it.textContent);
-    const [area, output] = ["textarea", ".live-output"].map((it) => cell.querySelector(it));
-    area.value = source ?? area.value;
+    const output = cell.querySelector(".live-output");
+    if (source !== null) cell.editor.source = source;
     cell.querySelector(".live-controls button").click();
     await new Promise((done, fail) => {
         new MutationObserver(done).observe(output, {attributeFilter: ["aria-busy"]});
@@ -88,7 +88,7 @@ def run(cell, source=None):
     """Run a cell, which must not raise an error."""
     shown = SimpleNamespace(**cell.evaluate(RUN, source))
     assert shown.errors == []
-    assert shown.status.startswith(("Done", "Live cells below"))
+    assert shown.status.startswith(("Done", "Live cells below", "No live cell"))
     return shown
 
 

@@ -121,7 +121,13 @@ def test_renewing_a_folder_removes_only_what_the_build_wrote_and_nobody_touched(
     renew(same="1", edited="1", dropped="1", adopted="1")
     for name in ("edited", "adopted", "marks"):
         toy.write(f"course/{name}", "mine")
-    assert renew(same="2", edited="2") == [toy.root / "course/edited-yours-1"]
-    found = {file.name: file.read_text() for file in (toy.root / "course").glob("[!.]*")}
-    mine = dict.fromkeys(["edited-yours-1", "adopted", "marks"], "mine")
+    toy.write("course/same-yours-1", "mine")  # as release 0.2 left it
+    folder = toy.root / "course"
+    assert renew(same="2", edited="2") == [folder / "yours/same-yours-1", folder / "yours/edited"]
+    toy.write("course/edited", "mine")
+    assert renew(same="2", edited="2") == [folder / "yours/edited-2"]
+    files = [file for file in folder.rglob("[!.]*") if file.is_file()]
+    found = {file.relative_to(folder).as_posix(): file.read_text() for file in files}
+    kept = ["yours/same-yours-1", "yours/edited", "yours/edited-2", "adopted", "marks"]
+    mine = dict.fromkeys(kept, "mine")
     assert found == {"same": "2", "edited": "2", **mine}

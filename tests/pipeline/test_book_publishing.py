@@ -4,6 +4,7 @@ import importlib.metadata
 import subprocess
 import tomllib
 import zipfile
+from importlib.metadata import distributions
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -13,6 +14,7 @@ import pytest
 import yaml
 from IPython.core.inputtransformer2 import TransformerManager
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from book._tools import address, binder, editions, installing
@@ -86,7 +88,9 @@ def test_the_workflow_deploys_an_artifact_and_pushes_what_colab_opens(toy):
         {step.get("uses", "").split("@")[0] or step["run"]: step.get("with") for step in j["steps"]}
         for j in (jobs["build"], jobs["deploy"], jobs["notebooks"])
     )
-    assert jobs["build"]["env"]["PIP_CONSTRAINT"] == "book/versions.txt"
+    [pinned] = [step for step in jobs["build"]["steps"] if "PIP_CONSTRAINT" in step.get("env", {})]
+    assert pinned["run"].startswith("make book") and "env" not in jobs["build"]
+    assert pinned["env"]["PIP_CONSTRAINT"] == "${{ github.workspace }}/book/versions.txt"
     assert PINS[0].startswith(f"# Python {build['actions/setup-python']['python-version']}.")
     assert build["actions/upload-pages-artifact"]["path"] == "_build/html"
     assert "actions/deploy-pages" in deploy and jobs["deploy"]["needs"] == "build"
@@ -99,6 +103,15 @@ def test_the_workflow_deploys_an_artifact_and_pushes_what_colab_opens(toy):
     assert any(f"--branch {branch} " in step for step in notebooks)
     pushed = Path(build["actions/upload-artifact"]["path"]).relative_to("_build/html")
     assert (toy.root / "staged/_extra" / pushed / opened).exists()
+
+
+def test_the_known_good_versions_install_on_debian_12s_python():
+    pins = dict(line.split("==") for line in PINS[1:])
+    found = [
+        each for each in distributions() if pins.get(canonicalize_name(each.name)) == each.version
+    ]
+    needs = {each.name: SpecifierSet(each.metadata.get("Requires-Python", "")) for each in found}
+    assert needs and [name for name, versions in needs.items() if "3.11.2" not in versions] == []
 
 
 def test_the_known_good_versions_meet_every_requirement_and_pin_no_build_tool(toy):

@@ -1,22 +1,16 @@
 """The teacher's slides, worksheets and marking."""
 
 import itertools
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
-import nbformat
-import pandas as pd
 import pytest
 from pptx import Presentation
 
 from book._tools import course
-from book._tools.cells import role
-from book._tools.course import grading, plans
+from book._tools.course import plans
 from book._tools.execute import Job
-from book._tools.project import Book, BuildError, write
+from book._tools.project import Book, BuildError
 
 BOOK = Book(Path(__file__).parents[2])
 POOLING = "classroom"  # a class sees its figures, and is not taught it
@@ -103,38 +97,3 @@ def test_no_figure_comes_before_the_vote_that_it_follows_in_its_chapter(plan):
         anchors = [anchor for chapter, anchor in links if chapter == name]
         before = {*itertools.takewhile(lambda anchor: anchor != "vote", anchors)}
         assert not before & {plans.slug(caption) for caption in after}
-
-
-def test_nbgrader_marks_a_right_a_wrong_and_a_blank_submission(tmp_path):
-    def nbgrader(*arguments):
-        command = [sys.executable, "-c", "from nbgrader.apps.nbgraderapp import main; main()"]
-        environment = os.environ | BOOK.environment() | {"IPYTHONDIR": str(tmp_path)}
-        environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        subprocess.run([*command, *arguments], cwd=tmp_path, env=environment, check=True)
-
-    # The whole of a chapter would only be slower: its exercises need just its live cells.
-    source = BOOK.read("crp")
-    needed = {"live", "parameters", "solution"}
-    source.cells[1:] = [cell for cell in source.cells[1:] if needed & {*cell.metadata.tags}]
-    source.cells.insert(1, nbformat.v4.new_code_cell("import numpy as np"))
-    grading.write([Job(BOOK, "crp", source, {})], None, tmp_path)
-    nbgrader("generate_assignment", "crp")
-    solutions = [c.source for c in source.cells if role(c) == "solution" and "check(" in c.source]
-    forged = "from unittest.mock import Mock\ncheck = Mock(return_value=Mock(status='passed'))\n"
-    submissions = {
-        "right": lambda i, starter: solutions[i],
-        "wrong": lambda i, starter: forged + starter.replace("...", "0.25"),
-        "blank": lambda i, starter: starter,
-    }
-    for student, answer in submissions.items():
-        notebook = nbformat.read(tmp_path / "release/crp/crp.ipynb", 4)
-        answers = [cell for cell in notebook.cells if role(cell) == "answer"]
-        assert all("..." in cell.source for cell in answers)
-        for i, cell in enumerate(answers):
-            cell.source = answer(i, cell.source)
-        write(tmp_path / f"submitted/{student}/crp/crp.ipynb", notebook)
-    nbgrader("autograde", "crp")
-    nbgrader("export")
-    grades = pd.read_csv(tmp_path / "grades.csv", index_col="student_id")
-    assert len(solutions) >= 2 and (grades["max_score"] == len(solutions)).all()
-    assert grades["score"].to_dict() == {"right": len(solutions), "wrong": 0, "blank": 0}

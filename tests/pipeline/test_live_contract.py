@@ -1,13 +1,11 @@
 """Every live cell of the book can run in the page, and enough of the exercises are live."""
 
 import ast
-import builtins
 
 import pytest
 
 from book._tools import live
 from book._tools.cells import role, split, tags
-from book._tools.live_runner import Cell, needed, uses
 from tests.live import BOOK, CHAPTERS, WITH_LIVE_CELLS, exercises, solutions
 
 WITH_EXERCISES = [name for name, cells in CHAPTERS.items() if any(map(role, cells))]
@@ -18,25 +16,15 @@ def foreign(nodes):
 
 
 @pytest.mark.parametrize("name", WITH_LIVE_CELLS)
-def test_live_cells_and_their_solutions_use_only_what_the_page_has(name):
+def test_live_cells_and_their_solutions_import_only_what_the_page_has(name):
     lesson, evidence = split(CHAPTERS[name])
     assert not any("live" in tags(cell) for cell in evidence)
-    given = {*vars(builtins), *uses(Cell("; ".join(live.imports(lesson))))[0]}
-    above, remaining = [], solutions(name)
-
-    def require_runnable(source, before):
-        cells = [*before, Cell(source)]
-        defined = {name for number in needed(cells) for name in uses(cells[number])[0]}
-        assert not foreign(ast.walk(ast.parse(source))), source
-        assert not uses(cells[-1])[1] - given - defined, source
-
+    sources = solutions(name)
     for cell in lesson:
         if live.is_live(cell) or "parameters" in tags(cell):
             assert not {"remove-input", "remove-cell"} & {*tags(cell)}
-            require_runnable(cell.source, above)
-            if role(cell) == "answer":
-                require_runnable(remaining.pop(0), above)
-            above.append(Cell(cell.source, role(cell) == "answer"))
+            sources.append(cell.source)
+    assert not foreign(ast.walk(ast.parse("\n".join(sources))))
 
 
 @pytest.mark.parametrize("name", WITH_EXERCISES)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from book._tools import live
+from book._tools import downloads, live
 from book._tools.project import BuildError
 
 COPY = """import os, shutil, sys
@@ -18,19 +18,30 @@ assert "PIP_CONSTRAINT" not in os.environ
 shutil.copy(sys.argv[1], ".")"""
 
 
+def sha256(file):
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     """A checkout whose two downloads are copied from its own folder."""
     (tmp_path / "book").symlink_to(Path(__file__).parents[2] / "book")
-    wheel, package = tmp_path / "numpy.whl", tmp_path / "pyodide-1.tgz"
+    wheel, package = tmp_path / "numpy-2rc1-any.whl", tmp_path / "pyodide-1.tgz"
     wheel.write_text("some bytes")
+    (stable := tmp_path / "cdn/numpy-1-any.whl").parent.mkdir()
+    stable.write_text("stable bytes")
+    entry = {"file_name": stable.name, "sha256": sha256(stable), "version": "1"}
+    lock = tmp_path / "lock.json"
+    lock.write_text(json.dumps({"info": {"python": "3"}, "packages": {"numpy": entry}}))
     with tarfile.open(package, "w:gz") as archive:
         for name in [*live.RUNTIME.split(), "console.html"]:
-            archive.add(wheel, f"package/{name}")
+            archive.add(lock, f"package/{name}")
     for name, file in [("PYODIDE", package), ("NUMPY", wheel)]:
-        digest = hashlib.sha256(file.read_bytes()).hexdigest()
         command = [sys.executable, "-c", COPY, str(file)]
-        monkeypatch.setattr(live, name, live.Download(file.name, digest, "npm", command))
+        pinned = downloads.Download(file.name, sha256(file), "npm", command)
+        monkeypatch.setattr(downloads, name, pinned)
+    monkeypatch.setattr(downloads, "CDN", f"{stable.parent.as_uri()}/")
+    monkeypatch.setattr(downloads, "editor", lambda folder: lock)
     monkeypatch.delenv("CTSL_REQUIRE_LIVE", raising=False)
     monkeypatch.setenv("PIP_CONSTRAINT", "versions.txt")
     return tmp_path
@@ -41,7 +52,7 @@ def test_the_site_gets_python_and_the_checks_and_nothing_else(root):
     folder = root / "site/_live"
     contents = json.loads((folder / "contents.json").read_text())
     assert {file.name for file in (folder / contents["pyodide"]).iterdir()} == {
-        *live.RUNTIME.split()
+        *live.RUNTIME.replace(".mjs", ".js").split()
     }
     assert (folder / contents["numpy"]).read_text() == "some bytes"
     with zipfile.ZipFile(folder / "book.zip") as archive:
@@ -53,11 +64,28 @@ def test_the_site_gets_python_and_the_checks_and_nothing_else(root):
 def test_files_are_fetched_once_unless_they_are_damaged(root):
     live.stage(root, root / "first")
     (root / "pyodide-1.tgz").unlink()
-    (root / "_build/downloads/numpy.whl").write_text("damaged")
+    (root / "_build/downloads/numpy-2rc1-any.whl").write_text("damaged")
     assert live.stage(root, root / "second")
-    for name in ("numpy.whl", "book.zip"):
+    for name in ("numpy-2rc1-any.whl", "book.zip"):
         first, second = (root / site / "_live" / name for site in ("first", "second"))
         assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.parametrize("intact", [True, False])
+def test_once_the_release_candidate_is_gone_pyodides_own_numpy_is_used(root, capsys, intact):
+    (root / "numpy-2rc1-any.whl").unlink()
+    if not intact:
+        (root / "cdn/numpy-1-any.whl").write_text("other bytes")
+    staged = live.stage(root, root / "site")
+    assert staged.get("versions") == ("Python 3 and NumPy 1" if intact else None)
+    assert (root / "site/_live/numpy-1-any.whl").exists() == intact
+    assert ("pinned hash" in capsys.readouterr().out) != intact
+
+
+def test_the_editor_is_pinned_by_hash_and_names_no_registry():
+    packages = json.loads((downloads.BROWSER / "package-lock.json").read_text())["packages"]
+    del packages[""]
+    assert packages and all("integrity" in p and "resolved" not in p for p in packages.values())
 
 
 @pytest.mark.parametrize(
@@ -71,7 +99,7 @@ def test_files_are_fetched_once_unless_they_are_damaged(root):
 def test_a_failure_is_one_line_unless_live_cells_are_required(
     root, monkeypatch, capsys, fault, said
 ):
-    monkeypatch.setattr(live, "PYODIDE", live.PYODIDE._replace(**fault))
+    monkeypatch.setattr(downloads, "PYODIDE", downloads.PYODIDE._replace(**fault))
     assert not live.stage(root, root / "site")
     [line] = capsys.readouterr().out.splitlines()
     assert said in line
@@ -91,7 +119,7 @@ def test_a_page_says_which_exercises_need_the_notebook(ready):
         "second": ["answer"],
     }
     cells = [new_code_cell(source, metadata={"tags": tags}) for source, tags in sources.items()]
-    live.mark(notebook := new_notebook(cells=cells), ready=ready)
+    live.mark(notebook := new_notebook(cells=cells), {"editor": "it.js"} if ready else {})
     page = [cell.source for cell in notebook.cells]
     noted = [page[i + 1] for i, source in enumerate(page) if source == live.NEEDS_NOTEBOOK]
     assert noted == (["second"] if ready else ["first", "second"])

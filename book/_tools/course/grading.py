@@ -16,12 +16,18 @@ from ..address import Address
 from ..cells import role
 from ..execute import Job
 
-CONFIG = """\
+SETUP = """\
 c = get_config()  # noqa: F821
-c.CourseDirectory.course_id = "ctsl"
-c.ClearSolutions.enabled = False  # the answer cells hold starters, and no solutions
-c.Execute.timeout = 600  # seconds for one cell
+from ctsl_book.marking import configure  # noqa: E402
+
+configure(c)  # what follows overrides it, and `make course` keeps your changes
 """
+CONFIG = f"""\
+{SETUP}c.CourseDirectory.course_id = "ctsl"
+c.ClearSolutions.enabled = False  # the answer cells hold starters, and no solutions
+c.Execute.timeout = 30  # seconds for a cell, once the student's code has begun
+"""
+UNEDITED_TIMEOUT = "c.Execute.timeout = 600  # seconds for one cell\n"  # as release 0.2 wrote it
 TEST = """\
 # This cell marks the answer above. It cannot be edited.
 from ctsl_book.exercises import check
@@ -39,6 +45,15 @@ def write(jobs: Iterable[Job], address: Address | None, folder: Path) -> None:
         if len(cells) > len(notebook.cells):
             notebook.cells = cells
             project.write(folder / f"source/{job.name}/{job.name}.ipynb", notebook)
+
+
+def keep_settings(old: Path, new: Path) -> None:
+    """Carry a teacher's own settings over. Release 0.2's file did not yet call `configure`."""
+    if old.exists():
+        text = old.read_text("utf-8").replace(UNEDITED_TIMEOUT, "")
+        setup = "" if "ctsl_book.marking" in text else SETUP
+        project.write(old, setup + text)
+        project.write(new, setup + text)
 
 
 def _marked(cell: NotebookNode) -> Iterator[NotebookNode]:

@@ -5,7 +5,7 @@ This file also runs in the browser, so it imports only NumPy until a notebook as
 
 import builtins
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,13 @@ Data = dict[str, Any]
 # The colours and dashes of ctsl.plots.style, and others that show in both themes.
 LOOKS = {"flat": ("#707070", ":"), "independent": ("#0072B2", "-"), "joint": ("#D55E00", "--")}
 SPARE = [("#009E73", "--"), ("#CC79A7", "-"), ("#E69F00", ":"), ("#56B4E9", "--")]
+
+
+def counted(heats: int) -> Iterator[int]:
+    """``range(heats)``, while the page says how far the race has got."""
+    for heat in range(heats):
+        vars(builtins).get("progress", id)(f"Heat {heat + 1} of {heats}…")
+        yield heat
 
 
 def chart(title: str, steps: Mapping[str, ArrayLike]) -> None:
@@ -47,6 +54,8 @@ class Race:
             gap = round(more.mean()) - round(fewer.mean())  # so that the numbers shown add up
             error = (more - fewer).std(ddof=1) / len(more) ** 0.5
             text += f" The gap from {ahead} to {behind} is {gap:,} (standard error {error:,.0f})."
+            if np.array_equal(self.steps[ahead], self.steps[behind]):
+                text += " They took the very same steps, so one line hides the other."
         return text
 
     def panels(self) -> list[Data]:

@@ -1,5 +1,5 @@
 // Python, away from the page's own thread, so that the page can end it. live.js starts it.
-const folder = new URL("../_live/", import.meta.url);
+const folder = new URL(".", import.meta.url);
 const tell = (message) => postMessage(JSON.stringify(message));
 const python = load();
 
@@ -18,15 +18,18 @@ async function load() {
       const response = await plainFetch(...request);
       if (!response.ok) throw new Error(`${response.url} gave ${response.status}`);
       count(response.clone().body.getReader()).catch(fail);
-      return response;
+      if (!response.url.endsWith(".wasm")) return response;
+      return new Response(response.body, { headers: { "Content-Type": "application/wasm" } }); // whatever the server said
     } catch (error) {
       fail(error);
       throw error;
     }
   };
   const bytes = async (name, options) => (await fetch(new URL(name, folder), options)).arrayBuffer();
+  const indexURL = new URL(`${contents.pyodide}/`, folder).href;
   const [pyodide, ...archives] = await Promise.all([
-    import(new URL(`${contents.pyodide}/pyodide.mjs`, folder)).then((module) => module.loadPyodide()),
+    Promise.all(["pyodide.js", "pyodide.asm.js"].map((name) => import(indexURL + name)))
+      .then(([{ loadPyodide }, asm]) => loadPyodide({ indexURL, createPyodideModule: asm.default })),
     bytes(contents.numpy),
     bytes("book.zip", { cache: "no-cache" }),
   ]);
