@@ -19,7 +19,7 @@ from ctsl_book.meta.arbitration import FIXED, SIMULATIONS, Outcomes, totals
 
 PAPER = {"runs": RUNS, "visits": 4, "alpha": 1, "prior": 0.5, "rate": 0.2}
 NAMES = {"meta": "Bayesian", "rl_meta": "RL"}
-APART = 1_000_000  # added to a seed, for a sample that shares no dice with any nearby seed's
+APART = 1_000_000  # added to a seed, for a sample independent of any nearby seed's
 
 # The mean and SD of total steps: in the paper, and in the authors' notebook after the corrigendum.
 THEIRS = {
@@ -71,7 +71,7 @@ def compare(
 def second_sample(
     outcomes: Outcomes, *, runs: int, seed: int, alpha: float, prior: float, rate: float
 ) -> Outcomes:
-    """The RL meta-agent in the same tasks again, with dice that no other agent has rolled."""
+    """The RL meta-agent in the same tasks again, on random numbers that no other agent has used."""
     settings: dict[str, Any] = {"alpha": alpha, "prior": prior, "rate": rate}
     found = {}
     for sim, reading in product(SIMULATIONS, ("corrected", "text")):

@@ -15,7 +15,7 @@ BETTER_WORSE = {"sim1": ("independent", "joint"), "sim2": ("joint", "independent
 
 
 def measure(outcomes: Outcomes, reading: str, apart: Outcomes | None = None) -> claims.Measured:
-    """The comparisons. ``apart`` holds more runs of the RL meta-agent, with dice of their own."""
+    """The comparisons. ``apart`` holds more runs of the RL meta-agent, on other random numbers."""
     tables, between = totals(outcomes, reading), []
     found: claims.Measured = {}
     for sim, (better, worse) in BETTER_WORSE.items():
@@ -27,7 +27,7 @@ def measure(outcomes: Outcomes, reading: str, apart: Outcomes | None = None) -> 
         bayes, rl, rise = steps["meta"], steps["rl_meta"], p.iloc[:, -1] - p.iloc[:, 0]
         if apart and (sim, reading) in apart:
             rl = curves.total_steps(apart[sim, reading])["rl_meta"]
-        elif len(bayes) >= 4:  # runs with different numbers share no dice
+        elif len(bayes) >= 4:  # runs with different numbers share no random numbers
             bayes, rl = bayes[::2], rl[1::2]
         found[f"rules_alike.{sim}"] = stats.difference(rl, bayes)
         found[f"learns.{sim}"] = stats.mean(rise if better == "joint" else -rise)
