@@ -27,12 +27,12 @@ def test_the_last_contexts_first_visit_is_counted():
     assert accounts.alone(RESULTS, "joint") == 0.5
 
 
-def test_a_sketch_gets_the_clues_from_before_each_step():
-    def sketch(met, presses, empty, *, joint):
+def test_a_simplified_model_gets_the_clues_from_before_each_step():
+    def model(met, presses, empty, *, joint):
         assert met == (((0, 0), "LR."),)
         return [(0, 0)] if not (empty if joint else presses) else []
 
-    assert borrowing.agreement(RESULTS, sketch).iloc[0].tolist() == [0.75, 1]
+    assert borrowing.agreement(RESULTS, model).iloc[0].tolist() == [0.75, 1]
 
 
 def test_extra_steps_are_summed_within_a_run_and_paired():

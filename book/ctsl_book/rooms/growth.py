@@ -27,7 +27,7 @@ BOUNDS = [(-20, 20)] * 2 + [(-4, 1)] * 2  # keep the fit finite if no run ends, 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A fitted law. Runs with the same number share their dice, so errors are taken over runs."""
+    """A fitted law. Runs with one number share their random numbers, so errors are over runs."""
 
     law: str
     span: tuple[float, float]  #: the smallest and the largest x

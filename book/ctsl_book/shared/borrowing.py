@@ -1,4 +1,4 @@
-"""Whose goal a new context borrows, in Simulations 1 and 2."""
+"""Whose goal a new context reuses, in Simulations 1 and 2."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -24,7 +24,7 @@ def borrowing(results: Results) -> dict[str, pd.DataFrame]:
     """How often a new context shares a reward cluster with the "right" goal, or only a "wrong" one.
 
     The curves are percentages of first visits, against the steps taken in them. A run's first
-    context has nothing to borrow and is left out. A visit that has ended keeps its last value.
+    context has nothing to reuse and is left out. A visit that has ended keeps its last value.
     """
     trial = ["agent", "run", "trial"]
     first = results.trials.query("visit == 1 and trial > 0 and agent != 'flat'")[trial]
@@ -32,48 +32,48 @@ def borrowing(results: Results) -> dict[str, pd.DataFrame]:
     steps["step"] = steps.groupby(trial).cumcount()
     wanted = first.merge(pd.Series(range(EARLY + 1), name="step"), how="cross")
     steps = wanted.merge(steps, how="left").ffill()
-    lent = pd.Series(map(_lender(results.task), steps["context"], steps["reward_cluster"]))
+    reused = pd.Series(map(_supplier(results.task), steps["context"], steps["reward_cluster"]))
     return {
-        goal: curves.pool(steps.assign(share=100 * (lent == goal)), "share", by="step")
+        goal: curves.pool(steps.assign(share=100 * (reused == goal)), "share", by="step")
         for goal in ("right", "wrong")
     }
 
 
-def _lender(task: Task) -> Callable[[float, str], str]:
-    """A function that says what goal the rest of a context's cluster, such as "0+2", lends it."""
+def _supplier(task: Task) -> Callable[[float, str], str]:
+    """A function that says what goal the rest of a context's cluster, such as "0+2", supplies."""
 
     @cache
-    def lent(context: float, cluster: str) -> str:
+    def supplied(context: float, cluster: str) -> str:
         others = {task.goals[int(other)] for other in cluster.split("+") if int(other) != context}
         return "right" if task.goals[int(context)] in others else "wrong" if others else "none"
 
-    return lent
+    return supplied
 
 
 def borrowed_goals(results: Results, shares: Mapping[str, pd.DataFrame]) -> Figure:
     """The curves of :func:`borrowing`, side by side."""
     figure, axes = style.figure(1, 2, height=3)
-    titles = {"right": "Borrowing the right goal", "wrong": "Borrowing a wrong goal"}
+    titles = {"right": "Reusing the right goal", "wrong": "Reusing a wrong goal"}
     for ax, (goal, title) in zip(axes, titles.items(), strict=True):
         draw_curves(results, shares[goal], ax, xlabel="Steps taken in a new context")
         ax.set(title=title, ylabel="Share of new contexts (%)", ylim=(-3, 100))
     return figure
 
 
-def agreement(results: Results, sketch: Callable[..., Collection[Any]]) -> pd.DataFrame:
-    """On what share of first visits' steps a sketch names the goal that an agent is borrowing.
+def agreement(results: Results, model: Callable[..., Collection[Any]]) -> pd.DataFrame:
+    """On what share of first visits' steps a simplified model names the goal that an agent reuses.
 
-    ``sketch(met, presses, empty, joint=...)`` gives its best guesses. None, or no guess at all,
-    stands for borrowing nothing. There is a row for each agent, and a column for each sketch.
+    ``model(met, presses, empty, joint=...)`` gives its best guesses. None, or no guess at all,
+    stands for reusing nothing. There is a row for each agent, and a column for each model.
     """
-    rows, sketch = {}, cache(sketch)
+    rows, model = {}, cache(model)
     for agent in CLUSTERING:
         moments = Counter(_moments(results, agent))
         rows[f"The {agent} agent of ctsl"] = {
-            f"Our {kind} sketch": sum(
+            f"Simplified {kind} model": sum(
                 count
-                for (*known, lent), count in moments.items()
-                if not lent.isdisjoint(sketch(*known, joint=kind == "joint") or [None])
+                for (*known, reused), count in moments.items()
+                if not reused.isdisjoint(model(*known, joint=kind == "joint") or [None])
             )
             / moments.total()
             for kind in CLUSTERING
@@ -82,7 +82,7 @@ def agreement(results: Results, sketch: Callable[..., Collection[Any]]) -> pd.Da
 
 
 def _moments(results: Results, agent: str) -> Iterator[tuple[Any, ...]]:
-    """Before each step in a new context: the contexts met, the clues, and the goals borrowed."""
+    """Before each step in a new context: the contexts met, the clues, and the goals reused."""
     contexts, trial = results.task.contexts, ["agent", "run", "trial"]
     first = results.trials.loc[(results.trials["visit"] == 1) & (results.trials["agent"] == agent)]
     visits: dict[int, dict[int, list[Any]]] = {}
@@ -97,7 +97,7 @@ def _moments(results: Results, agent: str) -> Iterator[tuple[Any, ...]]:
             empty: frozenset[Any] = frozenset()
             for step in steps:
                 others = {int(c) for c in step.reward_cluster.split("+")} - {context}
-                lent: list[Any] = [contexts[c].goal for c in others]
-                yield met, presses, empty, frozenset(lent or [None])
+                reused: list[Any] = [contexts[c].goal for c in others]
+                yield met, presses, empty, frozenset(reused or [None])
                 presses |= {(step.key, LETTER[step.move])}
                 empty |= {(step.next_x, step.next_y)} & goals

@@ -10,7 +10,7 @@ TRIAL = ["agent", "run", "trial"]
 
 
 def last_context(results: Results) -> pd.DataFrame:
-    """Each agent's first visit to the last context to arrive, whose goal and keys it has met."""
+    """Each agent's first visit to the last context to arrive, whose goal and mapping it knows."""
     first = results.trials.query("visit == 1").groupby(["agent", "run"]).tail(1)
     steps = results.steps.merge(first[TRIAL])
     goals = {context.name: context.goal for context in results.task.contexts}
@@ -26,7 +26,7 @@ def last_context(results: Results) -> pd.DataFrame:
 
 
 def alone(results: Results, agent: str) -> float:
-    """The share of an agent's steps on later visits for which it borrows no other goal."""
+    """The share of an agent's steps on later visits for which it reuses no other context's goal."""
     later = results.trials[(results.trials["visit"] > 1) & (results.trials["agent"] == agent)]
     clusters = results.steps.merge(later[TRIAL])["reward_cluster"]
     return float(1 - clusters.str.contains("+", regex=False).mean())
