@@ -3,6 +3,7 @@ import pytest
 
 from ctsl.analysis.prediction import sequence_loss
 from ctsl_book.exercises import check
+from ctsl_book.information.figures import sequences
 
 
 def predictor(log=np.log2, peek=0, shared=True):
@@ -81,3 +82,9 @@ def test_mistakes_are_named(name, answer, advice):
     feedback = check(f"information.{name}", answer)
     assert feedback.status == "failed"
     assert advice in feedback.message
+
+
+def test_a_shorter_sequence_gets_no_extra_tiles():
+    (ax,) = sequences({"short": "AB", "long": "1123"}).axes
+    assert [text.get_text() for text in ax.texts] == list("AB1123")
+    assert ax.collections[0].get_array().compressed().tolist() == [0, 1, 0, 0, 1, 2]

@@ -73,7 +73,7 @@ def from_counts(answer: Any) -> str:
 
 
 def borrowing(answer: Any) -> str:
-    """``answer(goals, mappings, alpha, kinds)`` is each loss of a joint predictor that borrows."""
+    """``answer(goals, mappings, alpha, kinds)`` is each loss under a hierarchical prior."""
     mistakes: dict[str, Any] = {
         "That is the joint predictor as it was.": -np.log2([1 / 4, 1 / 4, 1 / 8, 1 / 8]),
         "That is the independent predictor.": -np.log2([1 / 4, 5 / 8, 1 / 12, 5 / 16]),

@@ -19,9 +19,9 @@ COLOURS = [style.INK, style.GREEN, style.PURPLE]
 
 
 def sequences(rows: Mapping[str, str]) -> Figure:
-    """Named sequences of equal length, as tiles. A and 1 share a tint, as do B and 2, and so on."""
-    symbols = pd.DataFrame([list(row) for row in rows.values()], index=list(rows))
-    tints = symbols.map("A1B2C3D4".index).rename(columns=lambda t: t + 1) // 2
+    """Named sequences, as rows of tiles. A and 1 share a tint, as do B and 2, and so on."""
+    symbols = pd.DataFrame({name: pd.Series(list(row)) for name, row in rows.items()}).T
+    tints = symbols.map("A1B2C3D4".index, "ignore").rename(columns=lambda t: t + 1) // 2
     figure, ax = style.figure(height=0.7 + 0.3 * len(rows))
     texts = {"annot": symbols if symbols.shape[1] <= 40 else False, "fmt": "", "xticklabels": 4}
     sns.heatmap(tints, cmap=TINTS, vmin=0, vmax=3, linewidths=1, cbar=False, ax=ax, **texts)
