@@ -1,6 +1,6 @@
 """In every frame, the stepper's words are true of its picture and of the agent's own values."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import pytest
@@ -43,6 +43,28 @@ def test_the_words_tell_the_last_step_and_whether_it_hit_the_edge(run):
             assert ("edge" in words, "nothing" in words) == (edge, before.move == NONE)
             edges += edge
     assert edges
+
+
+def test_every_change_of_cluster_is_given_its_reason(run):
+    told = 0
+    for trial in run[-1]:
+        for (before, _), (now, words) in pairwise(trial):
+            changed = (before.goal_from, before.keys_from) != (now.goal_from, now.keys_from)
+            assert ("so it switches" in words) == changed
+            told += changed
+    assert told
+
+
+def test_an_empty_cell_only_tips_a_tie_but_an_empty_goal_tells_against_its_cluster():
+    study, reasons = paper.study("sim1"), set()
+    task, agent = study.task, study.agents["independent"]
+    for _, steps in simulate(task, agent, runs=3).steps.groupby("run"):
+        for before, now in chain(*map(pairwise, watching.watch(task, agent, steps))):
+            if before.goal_from != now.goal_from and before.keys_from == now.keys_from:
+                (reason,) = telling.switch(before, now)
+                assert ("told against" in reason) == (now.cell in before.paid)
+                reasons.add(reason)
+    assert len(reasons) == 2
 
 
 def test_the_values_behind_the_words_are_the_agents(run):

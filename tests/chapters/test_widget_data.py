@@ -74,6 +74,15 @@ def test_the_stepper_shows_a_legal_run_and_opens_where_joint_is_misled(data_of):
     assert any("misled" in data["texts"][word] for word in words)
 
 
+def test_the_stepper_shows_the_run_nearest_to_the_means(data_of):
+    data, study = data_of(stepper, seed=1), paper.study("sim1")
+    agents = {name: study.agents[name] for name in ("joint", "independent")}
+    firsts = simulate(study.task, agents, runs=20, seed=1).trials.query("visit == 1")
+    steps = firsts.groupby(["run", "agent"]).steps.last().unstack()[[*agents]].to_numpy()
+    nearest = steps[np.abs(steps - steps.mean(axis=0)).sum(axis=1).argmin()]
+    assert [len(agent["trials"][data["opening"][0]]) for agent in data["agents"]] == [*nearest]
+
+
 def test_the_leading_partition_holds_the_cluster_that_the_agent_acts_on():
     study = paper.study("sim1", "text")
     agent = study.agents["joint"]
@@ -82,10 +91,10 @@ def test_the_leading_partition_holds_the_cluster_that_the_agent_acts_on():
     assert [moment.key for moment in moments] == steps.key.tolist()
     for moment in moments:
         (best,) = moment.partitions
-        chances = [chance for _, chance in best]
-        assert sum(chances) < 1 + 1e-9 and np.all(np.diff(chances) < 1e-8)
+        chances = [*best.values()]
+        assert sum(chances) == pytest.approx(1) and np.all(np.diff(chances) < 1e-8)
         cluster = "{" + " ".join(map(str, sorted([moment.context, *moment.goal_from]))) + "}"
-        assert any(cluster in text for text, chance in best if chance > chances[0] - 1e-6)
+        assert any(cluster in text for text, chance in best.items() if chance > chances[0] - 1e-6)
 
 
 def test_cluster_counts_follow_the_stirling_numbers():

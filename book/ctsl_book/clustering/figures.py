@@ -33,11 +33,6 @@ GRAPHS: dict[str, Graph] = {
         "φ₂ and R₂": (1.5, 1, "0.9", ["π₂"]),
     },
 }
-BELIEFS = {  # a row each, because the joint agent's line would hide one of the others
-    "Independent: rewards": "independent",
-    "Independent: mappings": "independent",
-    "Joint": "joint",
-}
 
 
 def schematic(task: Task) -> Figure:
@@ -60,8 +55,8 @@ def sharing(panels: Mapping[str, pd.DataFrame]) -> Figure:
     """The chance that a new context is in an old cluster: a row per step, a column per belief."""
     figure, axes = style.figure(3, len(panels), height=4.2, sharex="col", sharey=True)
     for letter, column, (title, table) in zip("AB", axes.T, panels.items(), strict=True):
-        for ax, (belief, agent) in zip(column, BELIEFS.items(), strict=True):
-            look = style.look(agent)
+        for ax, belief in zip(column, table.columns, strict=True):  # apart, or lines would overlap
+            look = style.look(belief.partition(":")[0].lower())
             line = {"color": look.color, "linestyle": look.linestyle, "drawstyle": "steps-post"}
             sns.lineplot(table[belief], errorbar=None, linewidth=2, ax=ax, **line)
             ax.set(ylabel=belief.replace(" ", "\n"), ylim=(-0.06, 1.06), yticks=[0, 0.5, 1])

@@ -13,18 +13,15 @@ from ctsl_book.shared.words import listed
 SURE = 0.5  # from this chance on, the agent is said to know a key, or to expect a reward
 FAINT = 0.05  # below this chance, it has written a cell off
 AS_GOOD = 0.01  # moves whose values are this close are equally good
+SLIGHT = 0.9  # a step that multiplies the odds by more than this has contradicted nothing
 
 
 def narrate(task: Task, trial: list[Moment], gamma: float, *, joint: bool) -> list[list[str]]:
     """The sentences for each moment of a trial."""
+    events = [[last_step(task, was, gamma), *switch(was, now)] for was, now in pairwise(trial)]
     return [
-        [
-            *([last_step(task, before, gamma)] if before else []),
-            *sources(task, now),
-            *outlook(task, now, gamma, joint=joint),
-        ]
-        for before, now in pairwise([None, *trial])
-        if now
+        [*event, *sources(task, now), *outlook(task, now, gamma, joint=joint)]
+        for event, now in zip([[], *events], trial, strict=True)
     ]
 
 
@@ -50,13 +47,23 @@ def last_step(task: Task, moment: Moment, gamma: float) -> str:
     return f"Key {moment.key} {done}{why}."
 
 
+def switch(before: Moment, now: Moment) -> list[str]:
+    """Why a cluster in use has changed: the step told against it, or only tipped a near tie."""
+    changed = [before.goal_from != now.goal_from, before.keys_from != now.keys_from]
+    for was, latest, switched in zip(before.partitions, now.partitions, changed, strict=False):
+        old, new = next(iter(was)), next(iter(latest))
+        if switched and latest[old] * was[new] < SLIGHT * was[old] * latest[new]:
+            return ["That told against a cluster that it was using, so it switches."]
+    return ["That tipped a near tie between partitions, so it switches."] if any(changed) else []
+
+
 def sources(task: Task, moment: Moment) -> list[str]:
     """Whose experience the agent is going by."""
     goal, keys = _contexts(moment.goal_from), _contexts(moment.keys_from)
-    both, each = f"both goal and keys from {goal}", f"its goal from {goal}, its keys from {keys}"
+    both, each = f"both parts from {goal}", f"its goal from {goal}, its mapping from {keys}"
     sentences = [f"It takes {both if goal == keys else each}."]
     if moment.keys_from:
-        sentences.append(f"Those keys are {'right' if right_keys(task, moment) else 'wrong'}.")
+        sentences.append(f"That mapping is {'right' if right_keys(task, moment) else 'wrong'}.")
     return sentences
 
 
@@ -64,7 +71,7 @@ def outlook(task: Task, moment: Moment, gamma: float, *, joint: bool) -> list[st
     """What every shaded cell is, and which of them the agent's plan leads to."""
     goal, untried = task.goals[moment.context], len(moment.untried)
     if joint and misled(task, moment):
-        sentences = ["But they bring the wrong goal: it is misled."]
+        sentences = ["But the wrong goal comes with it, so the agent is misled."]
     else:
         sentences = [_expectation(task, moment)]
     if moment.rewards[goal] < FAINT:
@@ -104,13 +111,13 @@ def destination(task: Task, moment: Moment, gamma: float) -> int:
 
 
 def right_keys(task: Task, moment: Moment) -> bool:
-    """Whether the agent borrows keys, and only from contexts with the true mapping."""
-    lenders = task.moves[moment.keys_from]
-    return bool(moment.keys_from) and bool((lenders == task.moves[moment.context]).all())
+    """Whether the agent reuses a mapping, and only from contexts with the true mapping."""
+    reused = task.moves[moment.keys_from]
+    return bool(moment.keys_from) and bool((reused == task.moves[moment.context]).all())
 
 
 def misled(task: Task, moment: Moment) -> bool:
-    """Whether it borrows the right keys, and with them a goal that is not this context's."""
+    """Whether it reuses the right mapping, and with it a goal that is not this context's."""
     expected = [cell for cell in moment.paid if moment.rewards[cell] > SURE]
     wrong_goal = bool(expected) and task.goals[moment.context] not in moment.paid
     return right_keys(task, moment) and wrong_goal

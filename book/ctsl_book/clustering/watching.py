@@ -14,8 +14,6 @@ from ctsl.engine.task import Task
 from ctsl.running.recording import read_steps
 from ctsl.running.replaying import playbacks
 
-LEADING = 3  # how many partitions are listed
-
 
 @dataclass(frozen=True)
 class Moment:
@@ -31,7 +29,7 @@ class Moment:
     untried: list[int]  #: and those that it has never tried
     goal_from: list[int]  #: the other contexts in the cluster in use for rewards
     keys_from: list[int]  #: and in that for the mapping
-    partitions: list[list[tuple[str, float]]]  #: each belief's best, with their posteriors
+    partitions: list[dict[str, float]]  #: each belief's posterior, best first
 
 
 def watch(task: Task, agent: AnyAgent, steps: pd.DataFrame) -> list[list[Moment]]:
@@ -68,15 +66,15 @@ def _moment(learner: Learner, now: Situation, decision: Decision, step: Step) ->
         untried=np.flatnonzero(counts.sum(axis=1) == 0).tolist(),
         goal_from=others(decision.reward_cluster),
         keys_from=others(decision.movement_cluster),
-        partitions=[_leading(learner.beliefs, i) for i in range(len(learner.held))],
+        partitions=[_ranked(learner.beliefs, i) for i in range(len(learner.held))],
     )
 
 
-def _leading(beliefs: Posteriors, which: int) -> list[tuple[str, float]]:
-    """The most probable partitions, written as "{0 2} {1}". Of equals, the one in use is first."""
+def _ranked(beliefs: Posteriors, which: int) -> dict[str, float]:
+    """The partitions, best first, written as "{0 2} {1}". Of equals, the one in use is first."""
     rows, posterior = beliefs.listing(which)
-    best = np.argsort(-posterior.round(9), kind="stable")[:LEADING]
-    return [(_written(rows[i]), float(posterior[i])) for i in best]
+    best = np.argsort(-posterior.round(9), kind="stable")
+    return {_written(rows[i]): float(posterior[i]) for i in best}
 
 
 def _written(partition: Ints) -> str:

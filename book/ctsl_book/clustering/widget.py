@@ -22,7 +22,8 @@ from ctsl_book.clustering.telling import misled, narrate
 from ctsl_book.clustering.watching import Moment, watch
 from ctsl_book.shared.widget import Data, publish
 
-BELIEFS = {"joint": ["goals and keys"], "independent": ["goals", "keys"]}
+BELIEFS = {"joint": ["both parts"], "independent": ["goal", "mapping"]}
+LEADING = 3  # how many partitions are listed
 RUNS = 20  # enough to say what is usual, beside the one run that is shown
 
 Run = dict[str, list[list[Moment]]]  # by agent, then trial, then step
@@ -31,38 +32,35 @@ Run = dict[str, list[list[Moment]]]  # by agent, then trial, then step
 def stepper(*, alpha: float = 1.0, reading: str = "published", seed: int = 0) -> None:
     """Step through one run of Simulation 1, with the joint agent beside the independent one.
 
-    The run is the first in which the joint agent walks to the wrong goal in its last new context
-    or, if there is none, run 0. It opens there, once the right keys have misled the joint agent.
+    The run is the one whose steps in its last new context are nearest to the two agents' means.
+    It opens there, after the first step (if any) that leaves the joint agent misled.
     """
     study, alpha = paper.study("sim1", reading), checks.number("alpha", alpha, 0, ends="()")
     task, agents = study.task, {name: replace(study.agents[name], alpha=alpha) for name in BELIEFS}
     results = simulate(task, agents, runs=RUNS, seed=seed)
     scenes = last_new_context(results)
-    joint, usual = scenes.loc["joint"], scenes.groupby("agent").mean()
-    number = int(joint.strayed.argmax())
-    trial, steps = int(joint.trial.iloc[number]), results.steps[results.steps.run == number]
+    usual = scenes.groupby("agent").mean()
+    number = int((scenes.steps - usual.steps).abs().groupby("run").sum().argmin())
+    trial, steps = int(scenes.trial["joint", number]), results.steps[results.steps.run == number]
     run = {name: watch(task, agents[name], steps[steps.agent == name]) for name in agents}
     step = next((t for t, now in enumerate(run["joint"][trial]) if t and misled(task, now)), 0)
-    rule = f"This is run {number}"
-    if joint.strayed.any():
-        rule += ", the first in which joint walks to the wrong goal in its last new context"
     finding = (
         f"On first meeting its last context, joint takes {len(run['joint'][trial])} steps and "
-        f"independent {len(run['independent'][trial])}. Over {RUNS} runs they average "
-        f"{usual.steps['joint']:.0f} and {usual.steps['independent']:.0f}. Either can be drawn to "
-        f"the wrong goal (joint in {usual.strayed['joint']:.0%} of the runs, independent in "
-        f"{usual.strayed['independent']:.0%})."
+        f"independent {len(run['independent'][trial])}. Of {RUNS} runs, we show the one nearest "
+        f"to the means, which are {usual.steps['joint']:.0f} and {usual.steps['independent']:.0f}. "
+        f"Either agent can be drawn to the wrong goal (joint in {usual.strayed['joint']:.0%} of "
+        f"the runs, independent in {usual.strayed['independent']:.0%})."
     )
     data = _pack(results, run, number, agents["joint"].gamma)
-    data |= {"opening": [trial, step], "note": f"{rule}. {finding}"}
+    data |= {"opening": [trial, step], "note": finding}
     publish(
         "stepper",
         "One run, step by step",
         data,
         _still(task, run, trial, step),
-        caption=f"**A new context, side by side.** {rule}. {finding} Shading is the chance of "
+        caption=f"**A new context, side by side.** {finding} Shading is the chance of "
         f"reward that each agent gives a cell before step {step + 1}. The line is its whole path, "
-        "from the dot to the goal (star). A ring marks a cell that has paid in its cluster.",
+        "from the dot to the goal (star). A ring marks a cell rewarded in its cluster.",
         alt=f"The paths of the joint and the independent agent in a new context. {finding}",
     )
 
@@ -94,7 +92,8 @@ def _pack(results: Results, run: Run, number: int, gamma: float) -> Data:
         """The fields in the order in which stepper.js unpacks them."""
         words = [texts[each] for each in sentences]
         tables = texts[_percents(moment.rewards)], texts[_percents(moment.keys)]
-        ranked = [[[texts[p], round(100 * pr)] for p, pr in best] for best in moment.partitions]
+        leading = ([*belief.items()][:LEADING] for belief in moment.partitions)
+        ranked = [[[texts[p], round(100 * pr)] for p, pr in best] for best in leading]
         return [moment.cell, moment.key, moment.move, moment.paid, *tables, words, ranked]
 
     agents = [
