@@ -6,7 +6,7 @@
   const rows = html("div.symbols", {});
   const charts = html("div.columns", {});
   const status = html("p.status", { role: "status" });
-  root.append(html("div.controls", {}, html("b", {}, label), input, value), rows, charts, status);
+  root.append(html("div.controls", {}, html("b", {}, label), input, value), status, rows, charts);
 
   // A sequence as tiles. Its first kind of symbol has one tint, and the other kind another.
   const tiles = ([name, symbols]) => html("div", { role: "img", "aria-label": `${name}: ${[...symbols].join(" ")}` },

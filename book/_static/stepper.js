@@ -14,15 +14,15 @@
   const status = html("p.visually-hidden", { role: "status" });
   const by = (change) => () => { pause(); go(step.valueAsNumber + change); };
   const [back, onward] = [button("Back", by(-1)), button("Step", by(1))];
-  const explain = html("input", { type: "checkbox", checked: "", autocomplete: "off" });
+  const explain = html("input", { type: "checkbox", autocomplete: "off" });
   root.append(
-    html("p", {}, "Say where you think each agent will go, and then press Step or Play."),
+    html("p", {}, "Say where you think each agent will go, and then press Step or Play. Tick Explain for the reasons."),
     html("div.controls", {}, trial, html("span.buttons", {}, back, onward, play), html("label", {}, explain, "Explain")),
     html("div.controls", {}, html("b", {}, "Steps taken"), step, count),
     sides, status,
     html("p.note", {},
       "Shading is the chance of reward that the agent gives each cell. The dot is the agent, the star the true goal, ",
-      "and a ring a cell that has paid in the agent's cluster. The table outlines the key that was just pressed, and has a dot ",
+      "and a ring a cell that has given a reward in the agent's cluster. The table outlines the key that was just pressed, and has a dot ",
       "for a chance under 1%. The bars give the most probable partitions, with each cluster in braces."),
     html("details.spoiler", {}, html("summary", {}, "How does this run end, and is it typical?"), html("p", {}, note)));
 
@@ -43,9 +43,11 @@
     count.textContent = step.value;
     back.setAttribute("aria-disabled", step.value === "0"); // `disabled` would drop the keyboard's focus
     onward.setAttribute("aria-disabled", step.value === step.max);
+    root.classList.toggle("quiet", !explain.checked);
     memory.save([trial.selectedIndex, step.valueAsNumber]);
     sides.replaceChildren(...agents.map((agent) => side(agent, step.valueAsNumber)));
-    if (!timer) status.textContent = [...sides.querySelectorAll(".title, .status")].map((p) => p.textContent).join(" ");
+    const spoken = [...sides.querySelectorAll(`.title, ${explain.checked ? ".status" : ".board"}`)];
+    if (!timer) status.textContent = spoken.map((part) => part.getAttribute("aria-label") ?? part.textContent).join(" ");
   }
 
   // One agent after `taken` steps. Once at the goal, it keeps the beliefs of its last step.
@@ -58,7 +60,7 @@
     const percents = (text) => texts[text].split(" ").map(Number);
     const where = (cell) => `(${grid.xy(cell).join(", ")})`;
     const board = grid.board(
-      `The agent is at ${where(path.at(-1))} and the goal at ${where(goal)}. Has paid: ${paid.map(where).join(", ") || "no cell"}.`,
+      `The agent is at ${where(path.at(-1))} and the goal at ${where(goal)}. Rewarded: ${paid.map(where).join(", ") || "no cell"}.`,
       percents(rewards).map((percent, cell) => grid.tile(cell, 0.006 * percent)),
       paid.map((cell) => grid.disc(cell, "ring", 0.42)),
       svg("polyline.path", { points: path.map(grid.centre).join(" ") }),
@@ -71,7 +73,7 @@
       html("p.title", {}, agent.name),
       html("div.beliefs", {}, board, keyTable(percents(keys), pressed)),
       html("p.status", {}, sentences),
-      html("div", {}, ranked.map((best, i) => partitions(agent.beliefs[i], best))));
+      html("div.ranked", {}, ranked.map((best, i) => partitions(agent.beliefs[i], best))));
   }
 
   // Pr(key | move) arrives a move at a time. Here each key has a row, to fit a phone.
@@ -98,7 +100,7 @@
 
   trial.onchange = () => { pause(); go(0); };
   step.oninput = by(0);
-  explain.onchange = () => root.classList.toggle("quiet", !explain.checked);
+  explain.onchange = () => go(step.valueAsNumber);
   const [first, taken] = memory.load() ?? opening;
   trial.value = first;
   go(taken);

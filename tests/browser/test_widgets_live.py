@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.widgets import GAME, SLIDERS, STEPPER, widget
+from tests.browser.widgets import GAME, SLIDERS, STEPPER, overflow, widget
 
 
 def test_the_stepper_opens_where_joint_is_misled_and_steps_through_the_run(visit):
@@ -15,7 +15,11 @@ def test_the_stepper_opens_where_joint_is_misled_and_steps_through_the_run(visit
     joint, taken = stepper.locator(".side").first, stepper.get_by_role("slider")
     expect(stepper.locator(".side .title")).to_have_text(["Joint", "Independent"])
     expect(stepper.locator("option:checked")).to_contain_text("new")
-    expect(joint).to_contain_text("it is misled")
+    expect(joint.locator(".status")).to_be_hidden()  # it would answer the stepper's question
+    expect(stepper.get_by_role("status")).to_contain_text("The agent is at")
+    stepper.get_by_label("Explain").check()
+    expect(joint.get_by_text("is misled")).to_be_visible()
+    expect(stepper.get_by_role("status")).to_contain_text("is misled")
     assert [joint.locator(part).count() for part in (".tile", "tbody tr", "li")] == [36, 8, 3]
 
     def path():
@@ -44,6 +48,20 @@ def test_the_stepper_opens_where_joint_is_misled_and_steps_through_the_run(visit
     expect(stepper.get_by_text(data["note"])).to_be_hidden()
     stepper.get_by_label("Explain").uncheck()
     expect(joint.locator(".status")).to_be_hidden()
+
+
+def test_on_a_phone_the_steppers_buttons_share_a_screen_with_the_grids_and_the_words(visit):
+    stepper, data = widget(visit(STEPPER, "phone"), "stepper")
+    stepper.get_by_label("Explain").check()
+    for trial in range(len(data["trials"])):
+        stepper.get_by_role("combobox").select_option(str(trial))
+        assert overflow(stepper, "button, input, .board, .status") <= 0, trial
+
+
+@pytest.mark.parametrize("page", SLIDERS)
+def test_on_a_phone_a_slider_shares_a_screen_with_its_words_and_a_chart(visit, page):
+    slider, _ = widget(visit(page, "phone"), "slider")
+    assert overflow(slider, "input, .status, .symbols, .chart:first-child") <= 0
 
 
 @pytest.mark.parametrize("page", SLIDERS)

@@ -1,4 +1,4 @@
-"""Where the widgets are, and how to find one's data and win the game."""
+"""Where the widgets are, and how to find one's data, measure it, and win the game."""
 
 import json
 
@@ -13,6 +13,23 @@ def widget(tab, kind):
     whole = tab.locator(f".widget[data-widget={kind}]").first
     expect(whole.locator(".widget-still")).to_be_hidden()
     return whole.locator(".widget-live"), json.loads(whole.locator("script").text_content())
+
+
+def overflow(live, parts):
+    """By how many pixels some parts outgrow the screen below the header, at the slider's worst."""
+    return live.evaluate(
+        """(live, parts) => {
+            const range = live.querySelector("[type=range]");
+            const room = innerHeight - document.querySelector(".bd-header-article").offsetHeight;
+            return Math.max(...Array.from({ length: Number(range.max) + 1 }, (_, value) => {
+                range.value = value;
+                range.dispatchEvent(new Event("input"));
+                const boxes = [...live.querySelectorAll(parts)].map(p => p.getBoundingClientRect());
+                return Math.max(...boxes.map(b => b.bottom)) - Math.min(...boxes.map(b => b.top));
+            })) - room;
+        }""",
+        parts,
+    )
 
 
 def hunt(tab, world="1"):
