@@ -61,9 +61,9 @@ def power(answer: Any) -> str:
 
 
 def misses_by_trials(answer: Any) -> str:
-    """``answer(goal, mapping, old, joint)`` is the mean misses when each trial has a vote."""
+    """``answer(goal, mapping, old, joint)`` is the mean misses when trials are counted."""
     old = [("A", "a", 2), ("A", "a", 2), ("B", "a", 5), ("B", "b", 1), ("C", "b", 6), ("D", "b", 1)]
-    cases = [  # the misses, and what they would be if contexts voted
+    cases = [  # the misses, and what they would be if contexts were counted
         ("A", "a", False, 2, 0.5),
         ("C", "a", False, 0.5, 2.5),
         ("B", "a", True, 0, 1),

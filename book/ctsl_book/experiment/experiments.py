@@ -54,7 +54,7 @@ SETTINGS: dict[str, Any] = {
     "prune_every_trial": True,
 }
 LOG_ALPHA, LOG_BETA = (-0.5, 1.0), (2.0, 0.5)  # the mean and SD of each across participants
-TRAITS_STREAM = 2  # a run's streams 0 and 1 lay out its trials and roll its dice
+TRAITS_STREAM = 2  # a run's streams 0 and 1 lay out its trials and make its choices
 
 
 def task(design: str, *, training: float = 1.0) -> Task:

@@ -15,14 +15,14 @@ from ctsl.plots.power import power_curves
 from ctsl.plots.task import GOAL, KEY
 from ctsl_book.experiment import experiments
 
-INFERENCE = {"best": "Best partition", "average": "Posterior average"}
+INFERENCE = {"best": "MAP partition", "average": "Posterior average"}
 FIT = style.AGENTS["independent"].color
 
 
 def designs() -> Figure:
     """For each design, its training and test contexts in a table of goals by mappings."""
-    figure, axes = style.figure(1, 4, height=2.9)
-    for ax, (name, design) in zip(axes, experiments.DESIGNS.items(), strict=True):
+    figure, axes = style.figure(2, 2, width=4.2, height=4.8, height_ratios=[1, 2])
+    for ax, (name, design) in zip(axes.flat, experiments.DESIGNS.items(), strict=True):
         old, new = design.training.split(), design.test.split()
         goals = sorted({word[0] for word in old})
         for y, goal in enumerate(goals):
@@ -36,12 +36,11 @@ def designs() -> Figure:
         ax.vlines([-0.5, 0.5, 1.5], -0.5, len(goals) - 0.5, "0.7", linewidth=0.8, clip_on=False)
         ax.set_xticks([0, 1], experiments.MAPPINGS)
         ax.set_yticks(range(len(goals)), goals)
-        ax.set(xlim=(-0.5, 1.5), ylim=(3.5, -0.5))
+        ax.set(xlim=(-0.5, 1.5), ylim=(1.5 if name[0] == "1" else 3.5, -0.5), ylabel="Goal")
         ax.set_title(f"Experiment {name.replace(' ', ', ')}\nMapping", fontsize=10)
         ax.xaxis.tick_top()
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
-    axes[0].set_ylabel("Goal", y=0.75)
     return figure
 
 
@@ -60,7 +59,7 @@ def label_contrasts(ax: Axes) -> None:
     ax.axvline(0, color=style.GREY, linewidth=0.8, zorder=0)
     for row in ax.get_yticks()[1:]:
         ax.axhline(row - 0.5, color="0.9", linewidth=0.8)
-    ax.set(xlabel="Difference in the share of trials that pay", ylabel="Experiment and contrast")
+    ax.set(xlabel="Difference in the share of rewarded trials", ylabel="Experiment and contrast")
 
 
 def contrasts(table: pd.DataFrame) -> Figure:
@@ -79,7 +78,7 @@ def contrasts(table: pd.DataFrame) -> Figure:
         ax.set_yticks(range(len(rows)), [style.look(agent).label for agent in rows["agent"]])
         ax.set_ylim(len(rows) - 0.5, -0.5)
         ax.set_title(f"Exp. {name}", fontsize=10)
-    figure.supxlabel("Difference in the share of trials that pay (simulated)", fontsize=10)
+    figure.supxlabel("Difference in the share of rewarded trials (simulated)", fontsize=10)
     labels = ["Ours, with its 95% interval", "The authors'"]
     figure.legend([ours, theirs], labels, loc="outside upper center", ncols=2, frameon=False)
     return figure

@@ -16,7 +16,7 @@ from ctsl_book.experiment.experiments import DESIGNS
 
 
 class Contrast(NamedTuple):
-    """The share of trials that pay in some test contexts, minus that in others."""
+    """The share of rewarded trials in some test contexts, minus that in others."""
 
     plus: Sequence[tuple[str, str]]  #: pairs of a design and a test context
     minus: Sequence[tuple[str, str]]
@@ -57,7 +57,7 @@ TOLERANCE = 0.04
 
 
 def shares(results: Mapping[str, Results]) -> pd.DataFrame:
-    """The share of first trials that pay: a row per agent and run, a column per design and context.
+    """The share of first trials rewarded, by agent and run (rows) and design and context.
 
     Args:
         results: The results of each design, by its name in ``DESIGNS``.
