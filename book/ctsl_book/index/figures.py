@@ -12,10 +12,9 @@ from matplotlib.figure import Figure
 
 from ctsl.engine.task import Task
 from ctsl.plots import style
+from ctsl.plots.task import GOAL
 from ctsl.running.results import Results
-
-WIDTH = 4.2  # inches
-USED = "#F8D994"
+from ctsl_book.why.figures import WIDTH
 
 
 def worlds(tasks: Mapping[str, Task]) -> Figure:
@@ -46,7 +45,7 @@ def _draw_pairs(ax: Axes, task: Task) -> None:
     mappings = pd.factorize(np.array([context.mapping for context in task.contexts]))[0] + 1
     counts = pd.crosstab(np.array(goals), mappings, rownames=["Goal"], colnames=["Mapping"])
     dots = {"annot": counts.map("•".__mul__), "fmt": "", "annot_kws": {"color": style.INK}}
-    tiles = {"cmap": ["0.95", USED], "vmin": 0, "vmax": 1, "linewidths": 1.5, "square": True}
+    tiles = {"cmap": ["0.95", GOAL], "vmin": 0, "vmax": 1, "linewidths": 1.5, "square": True}
     sns.heatmap(counts, cbar=False, xticklabels=1, yticklabels=1, ax=ax, **dots, **tiles)
     ax.tick_params(length=0, labelrotation=0, labelsize=9)
 
