@@ -16,6 +16,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -91,7 +92,7 @@ def run(request: str, post: Callable[[str], None]) -> None:
 @contextmanager
 def restored() -> Iterator[None]:
     """Undo what the code does to the modules that runs share, as in ``np.random.seed = 0``."""
-    before = {name: dict(vars(module)) for name, module in sys.modules.items() if module}
+    before = {name: dict(vars(m)) for name, m in sys.modules.items() if isinstance(m, ModuleType)}
     random.seed()
     np.random.seed()  # noqa: NPY002 (a reader may use it)
     try:
@@ -101,10 +102,10 @@ def restored() -> Iterator[None]:
         for name, module in [*sys.modules.items()]:
             if name in before:
                 now, then = vars(module), before[name]
-                added = [n for n in now.keys() - then.keys() if not isinstance(now[n], type(sys))]
+                for added in now.keys() - then.keys():
+                    if not isinstance(now[added], ModuleType):
+                        del now[added]
                 now.update(then)
-                for each in added:
-                    del now[each]
             elif name in sys.stdlib_module_names and not hasattr(module, "__path__"):
                 del sys.modules[name]  # so that it is imported afresh
 
