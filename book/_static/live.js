@@ -58,8 +58,9 @@
       this.editor = element.editor = ctsl.editor(holder, this.original, `${name}, Python`, () => this.save(), () => request(this));
       this.run = button("Run", () => request(this));
       this.stop = button("Stop", () => stop("Stopped."));
-      this.reset = button("Reset", () => this.restore());
-      this.undo = button("Undo", () => this.bringBack());
+      // These two take each other's place, so the second half of a double click is ignored.
+      this.reset = button("Reset", ({ detail }) => detail > 1 || this.restore());
+      this.undo = button("Undo", ({ detail }) => detail > 1 || this.bringBack());
       this.progress = html("progress", { "aria-label": "Loading Python" });
       this.status = html("span", { role: "status" });
       this.passed = html("b.live-passed", {});

@@ -77,8 +77,8 @@ def test_reset_can_be_undone_even_after_a_reload(opened):
     cell = cells(tab := opened(CRP), ".tag_answer").first
     original = code(cell)
     type_in(cell, mine := "mine = '</div><b>'")
-    button(cell, "Reset").click()
-    tab.keyboard.press("Space")  # which must not land on Undo
+    button(cell, "Reset").dblclick()
+    tab.keyboard.press("Space")  # neither this nor the second click may land on Undo
     tab.reload()
     cells(tab)
     assert code(cell) == original

@@ -14,7 +14,7 @@ NAME = "entropy.first_win"
 
 @pytest.mark.parametrize(
     "stub",
-    [..., None, [1, ...], {"a": ...}, lambda a: ..., lambda a: np.log2(...) / a],
+    [..., [1, ...], {"a": ...}, lambda a: ..., lambda a: np.log2(...) / a],
 )
 def test_a_stub_is_not_attempted(stub):
     assert check(NAME, stub).status == "not attempted"
@@ -31,6 +31,7 @@ def test_a_stub_is_not_attempted(stub):
         (lambda a: np.nan, "0/0"),
         (lambda a: 99, "is 99, which is too high"),
         (lambda a: None, "`return`"),
+        (None, "`return`"),
     ],
 )
 def test_a_wrong_answer_is_told_why(answer, message):

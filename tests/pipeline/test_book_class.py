@@ -3,6 +3,7 @@
 import base64
 import re
 import threading
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
@@ -48,6 +49,18 @@ def test_the_site_is_served_at_the_address_that_was_asked_for(toy):
         client.close()
         with pytest.raises(BuildError, match="another PORT or HOST"):
             serving.listen(toy.book, host, str(port))
+
+
+def test_scripts_are_served_as_such_whatever_the_systems_table_says(toy, monkeypatch):
+    monkeypatch.setattr("mimetypes.guess_type", lambda *_: ("text/plain", None))
+    toy.write("_build/html/index.html", "")
+    with serving.listen(toy.book, "127.0.0.1", "0") as server:
+        for name, kind in [("a.js", "text/javascript"), ("a.wasm", "application/wasm")]:
+            toy.write(f"_build/html/{name}", "")
+            threading.Thread(target=server.handle_request).start()
+            with closing(HTTPConnection(*server.server_address)) as client:
+                client.request("GET", f"/{name}")
+                assert client.getresponse().headers["Content-Type"] == kind
 
 
 def test_only_this_computer_is_served_unless_a_host_is_named(toy, monkeypatch):
