@@ -50,5 +50,6 @@ parts:
           - file: book/course/class2
           - file: book/course/class3
       - file: book/reference/building
+      - file: book/reference/writing
       - file: book/reference/performance
       - file: book/reference/bibliography

@@ -2,13 +2,21 @@
 
 import ast
 import importlib
+import json
 import re
+import shutil
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import ctsl
+from book._tools.cells import fault
+from book._tools.parameters import overrides
+from book._tools.project import write
 from ctsl.engine.models import MOVEMENT_MODELS
 from ctsl_book.verdicts.replication import usual_summary
 
@@ -28,6 +36,23 @@ def test_the_readmes_example_saves_its_figure(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_example(README)
     assert (tmp_path / "sim1.png").stat().st_size > 10_000
+
+
+def test_the_example_chapter_is_accepted_and_its_solution_passes(tmp_path):
+    page = (ROOT / "book/reference/writing.md").read_text("utf-8")
+    found = re.findall(r"(?s)\n(Markdown|Code),([^\n]*)\n\n```\w+\n(.*?)\n```", page)
+    new = {"Markdown": new_markdown_cell, "Code": new_code_cell}
+    cells = [new[k](text, metadata={"tags": re.findall("`(.+?)`", t)}) for k, t, text in found]
+    metadata = json.loads("{" + re.search(r"```json\n(.*)", page)[1] + "}")
+    assert (len(cells), fault(cells)) == (8, None)
+    assert overrides(new_notebook(cells=cells, metadata=metadata), quick=True) == {"tosses": 100}
+    write(tmp_path / "ctsl_book/__init__.py", "")
+    write(tmp_path / "ctsl_book/coins/checks.py", re.search(r'(?s)"""Checks.*?\n(?=```)', page)[0])
+    shutil.copy(ROOT / "book/ctsl_book/exercises.py", tmp_path / "ctsl_book")
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    script = re.sub(r"(?m)^check\(.*", r"print(\g<0>.status)", code)
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert said.splitlines()[-2:] == ["not attempted", "passed"]
 
 
 def test_the_readme_counts_the_usual_verdicts():

@@ -74,3 +74,15 @@ def test_an_unaided_answer_may_use_numpy_but_no_other_library():
         with pytest.raises(Wrong, match="calls a library"):
             unaided(helped)([1, 3])
     assert sys.getprofile() is before
+
+
+def test_a_method_that_returns_nothing_has_been_attempted():
+    class Forgetful:
+        def __init__(self, fit, alpha):
+            pass
+
+        def weight(self, cluster):
+            pass
+
+    feedback = check("agent.sticky", Forgetful)
+    assert (feedback.status, "`return`" in feedback.message) == ("failed", True)

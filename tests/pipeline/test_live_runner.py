@@ -58,7 +58,7 @@ def test_a_verdict_shows_once_whatever_is_around_it(shown, code):
     ("answer", "name"),
     [
         ("def it(*given):\n    1 / 0", "crp.discounted"),
-        ("class it:\n    __init__ = lambda *_: 1 / 0", "agent.q_learner"),
+        ("class it:\n    __init__ = lambda *_, **k: 1 / 0", "agent.q_learner"),
     ],
 )
 def test_an_error_inside_a_checked_answer_has_its_line(shown, answer, name):
