@@ -40,13 +40,16 @@ def chapter(
     print(f"Read it at {(site / book.chapters[name].with_suffix('.html')).as_uri()}")
 
 
-def print_book(book: Book, *, profile: str = "full", solutions: str = "yes") -> None:
+def print_book(
+    book: Book, *, profile: str = "full", solutions: str = "yes", parts: str = "all"
+) -> None:
     from . import pdf  # here, as no other command needs Playwright
 
-    program, file = pdf.chromium(), book.build / "ctsl.pdf"
+    lessons = _chosen("PARTS", parts, "all", "lessons") == "lessons"
+    program, file = pdf.chromium(), book.build / ("ctsl-lessons.pdf" if lessons else "ctsl.pdf")
     build(book, profile=profile, solutions=solutions)
     print("Printing the book", flush=True)
-    pdf.write(book.build / "html", file, program)
+    pdf.write(book.build / "html", file, program, lessons=lessons)
     print(f"The PDF is {file}")
 
 
@@ -70,15 +73,17 @@ def course(book: Book, *, profile: str = "full") -> None:
 
 
 def _is_quick(profile: str) -> bool:
-    if profile not in ("full", "quick"):
-        raise BuildError(f"PROFILE must be full or quick; not {profile!r}")
-    return profile == "quick"
+    return _chosen("PROFILE", profile, "full", "quick") == "quick"
 
 
 def _is_yes(name: str, value: str) -> bool:
-    if value not in ("yes", "no"):
-        raise BuildError(f"{name} must be yes or no; not {value!r}")
-    return value == "yes"
+    return _chosen(name, value, "yes", "no") == "yes"
+
+
+def _chosen(name: str, value: str, *choices: str) -> str:
+    if value not in choices:
+        raise BuildError(f"{name} must be {' or '.join(choices)}; not {value!r}")
+    return value
 
 
 def _verdict_page(book: Book, jobs: dict[str, Job]) -> Job | None:

@@ -3,7 +3,9 @@
 import html
 import io
 import os
+import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin
@@ -25,8 +27,10 @@ PLACES = (
 )
 HOME = "book/index.html"
 TYPESET = "MathJax.startup.promise.then(() => document.body.offsetHeight && document.fonts.ready)"
-NUMBER = """(starts) => document.querySelectorAll(".chapters a")
-    .forEach((line, i) => (line.dataset.page = starts[i] + 1))"""
+NUMBER = """(pages) => document.querySelectorAll("a[href^='#']")
+    .forEach((link) => (link.dataset.page = pages[`/${link.hash.slice(1)}`] ?? ""))"""
+#: What the lessons do without: the audit, and all reference but the student's.
+AUDIT_OR_MANUAL = r"book/(replication|evidence|course|reference(?!/(notation|glossary|biblio)))/"
 
 
 class Entry(NamedTuple):
@@ -49,10 +53,11 @@ def chromium() -> str:
     )
 
 
-def write(site: Path, file: Path, program: str) -> None:
-    """Print twice, since only the first print tells on which page each chapter starts."""
-    entries, joined = contents(site), file.with_suffix(".html")
-    joined.write_text(document(site, entries), "utf-8")
+def write(site: Path, file: Path, program: str, *, lessons: bool = False) -> None:
+    """Print twice, since only the first print tells to which page each link leads."""
+    entries = [e for e in contents(site) if not (lessons and re.match(AUDIT_OR_MANUAL, e.page))]
+    joined = file.with_suffix(".html")
+    joined.write_text(document(site, entries, "lessons" if lessons else "whole"), "utf-8")
     try:
         with sync_playwright() as playwright:
             tab = playwright.chromium.launch(executable_path=program).new_page()
@@ -60,8 +65,8 @@ def write(site: Path, file: Path, program: str) -> None:
             tab.goto(joined.resolve().as_uri(), timeout=0)
             tab.evaluate(TYPESET)
             draft = pypdf.PdfReader(io.BytesIO(tab.pdf(prefer_css_page_size=True)))
-            starts = [draft.named_destinations[f"/{_anchor(entry.page)}"] for entry in entries]
-            tab.evaluate(NUMBER, [*map(draft.get_destination_page_number, starts)])
+            places, page = draft.named_destinations, draft.get_destination_page_number
+            tab.evaluate(NUMBER, {name: (page(at) or 0) + 1 for name, at in places.items()})
             tab.pdf(path=file, prefer_css_page_size=True, tagged=True, outline=True)
     except Error as error:
         raise BuildError(f"{program} could not print the book: {error.message}") from error
@@ -78,26 +83,31 @@ def contents(site: Path) -> list[Entry]:
     return entries
 
 
-def document(site: Path, entries: list[Entry]) -> str:
-    """A cover, the contents and every article, with the site's styles and no script but MathJax."""
+def document(site: Path, entries: list[Entry], edition: str) -> str:
+    """A cover, the contents, every article and then the answers, with no script but MathJax."""
     home = _parse(site, HOME)
     title = html.escape(home.find_class("logo__title")[0].text_content())
     sheets = [urljoin(HOME, url) for url in home.xpath("//link[@rel='stylesheet']/@href")]
     styles = "".join(f'<link rel="stylesheet" href="{_file(site, url)}">' for url in sheets)
     footer = "\n".join(item.text_content().strip() for item in home.find_class("footer-item"))
     notes = footer.replace(" (all versions)", "")  # a link to a file
+    bodies = {e: _article(site, e.page, {entry.page for entry in entries}) for e in entries}
+    if answers := "".join(each for pair in bodies.items() for each in _answers(*pair)):
+        back = Entry("At the back", "Solutions and answers", "answers")
+        markup = f'<article class="bd-article answers"><h1>{back.title}</h1>{answers}</article>'
+        bodies[back] = lxml.html.fromstring(markup)
     lines, heads, articles = [], [], []
-    for i, (part, name, page) in enumerate(entries):
+    for i, ((part, name, page), body) in enumerate(bodies.items()):
         if i and part != entries[i - 1].part:
             lines.append(f"<b>{html.escape(part)}</b>")
         lines.append(f'<a href="#{_anchor(page)}">{html.escape(name)}</a>')
         words = "".join(f"\\{ord(letter):06x}" for letter in name)  # as CSS escapes
         heads.append(f'@page p{i} {{ @top-right {{ content: "{words}" }} }}')
-        article = _markup(_article(site, page, {entry.page for entry in entries}))
-        articles.append(f'<div id="{_anchor(page)}" style="page: p{i}">{article}</div>')
+        articles.append(f'<div id="{_anchor(page)}" style="page: p{i}">{_markup(body)}</div>')
     template = Path(__file__).with_name("pdf.html").read_text("utf-8")
     return template.format(
         title=title,
+        edition=edition,
         styles=styles,
         heads="\n".join(heads),
         mathjax=_file(site, "_static/mathjax/tex-chtml.js"),
@@ -122,7 +132,21 @@ def _article(site: Path, page: str, pages: set[str]) -> HtmlElement:
         target, _, fragment = urljoin(page, link.attrib.pop("href")).partition("#")
         if target in pages:  # and not a download, which the PDF does not have
             link.set("href", f"#{_anchor(target, unquote(fragment))}")
+            link.classes.add("here" if target == page else "elsewhere")
     return article
+
+
+def _answers(entry: Entry, article: HtmlElement) -> Iterator[str]:
+    """Take out an article's solutions and spoilers. Each leaves a pointer, and has one back."""
+    for n, fold in enumerate(article.xpath(".//details[@class='solution' or @class='spoiler']")):
+        here, there = _anchor(entry.page, f"asked.{n}"), _anchor(entry.page, f"answered.{n}")
+        heading = fold.xpath("string(ancestor::section[1]/*[starts-with(name(), 'h')])").rstrip("#")
+        label = html.escape(fold.find("summary").text_content())
+        pointer = f'<p class="pointer" id="{here}"><b>{label}</b> <a href="#{there}">See</a></p>'
+        fold.getparent().replace(fold, lxml.html.fromstring(pointer))
+        yield "" if n else f"<h2>{html.escape(entry.title)}</h2>"
+        yield f'<h3 class="pointer" id="{there}">{html.escape(heading)} <a href="#{here}">From</a>'
+        yield f"</h3>{_markup(fold)}"
 
 
 def _anchor(page: str, fragment: str = "") -> str:
