@@ -2,6 +2,7 @@
 
 The id comes from the bold words that open a caption: "**Fig 2B.**" gives ``fig-2b``. One that a
 heading or an earlier caption has taken gets a number, as in ``fig-2b-2``.
+"**Figs 6B and 6C.**" also gives ``fig-6b`` and ``fig-6c``.
 """
 
 import itertools
@@ -38,6 +39,8 @@ class Anchors:
             for figure, caption, after in zip(outputs[:], outputs[1:], later, strict=False):
                 if is_figure(figure) and (bold := re.match(BOLD, caption.data["text/markdown"])):
                     name = figure.metadata["anchor"] = self.new(bold[1])
+                    parts = re.findall(r"\d[A-Z]", bold[1]) if bold[1].startswith("Figs ") else []
+                    figure.metadata["parts"] = [self.new(f"Fig {part}") for part in parts]
                     if "widget" in after.get("metadata", {}).get("ctsl", {}):  # it hides the figure
                         mark = {"text/markdown": f'<div id="{name}" class="anchor"></div>'}
                         outputs.insert(outputs.index(figure), new_output("display_data", mark))

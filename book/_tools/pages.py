@@ -81,4 +81,5 @@ def _unpack(cell: NotebookNode) -> Iterator[NotebookNode]:
 def _figure(output: NotebookNode, caption: str) -> NotebookNode:
     anchor, image = output.metadata.get("anchor"), output.data["text/html"]
     opening = f'<figure id="{anchor}">' if anchor else "<figure>"
+    opening += "".join(f'<span id="{id}"></span>' for id in output.metadata.get("parts", []))
     return new_markdown_cell(f"{opening}{image}<figcaption>\n\n{caption}\n\n</figcaption></figure>")

@@ -35,6 +35,13 @@ def test_a_figure_is_named_by_its_caption_and_takes_no_name_twice(toy):
     assert found == ["fig-5-left", "fig-2b", "fig-2b-2", "the-map-2"]
 
 
+def test_a_figure_that_holds_two_of_the_papers_has_an_id_for_each(toy):
+    cell = toy.code("show()")
+    cell.outputs = [*figure("**Figs 6B and 6C.** a"), *figure("**Fig 2B.** As in 3B")]
+    found = re.findall(r' id="(fig.*?)"', rendered(toy, cell))
+    assert found == ["figs-6b-and-6c", "fig-6b", "fig-6c", "fig-2b"]
+
+
 def test_a_sliders_anchor_is_outside_the_still_figure_that_its_script_hides(toy):
     cell, widget = toy.code("show()"), {"kind": "slider", "name": "α", "data": {}}
     cell.outputs = [*figure("**Concentration, α.** Up"), said("Note", ctsl={"widget": widget})]

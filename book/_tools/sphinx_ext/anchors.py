@@ -11,6 +11,11 @@ class PlaceAnchors(SphinxTransform):
     default_priority = 878  # just before MyST resolves the links within a page
 
     def apply(self, **_: Any) -> None:
+        for equation in self.document.findall(nodes.math_block):  # \tag{11} is #equation-11
+            for tag in re.findall(r"\\tag\{(.+?)\}", equation.astext()):
+                if (id := nodes.make_id(f"equation {tag}")) not in self.document.ids:
+                    self.document.ids[id] = equation
+                    equation["ids"].append(id)
         markup = " ".join(node.astext() for node in self.document.findall(nodes.raw))
         ids = [id for node in self.document.findall(nodes.Element) for id in node["ids"]]
         ids += re.findall(r'<[^<>]*\sid="([^"]+)"', markup)
