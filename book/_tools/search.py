@@ -54,6 +54,8 @@ def _readable(article: HtmlElement) -> HtmlElement:
     ):  # a widget's figure is named from outside
         for figure in anchor.xpath("following-sibling::*[1]//figure"):
             figure.set("id", anchor.get("id"))
+    for verdict in article.xpath(".//div[@class='ctsl-claim']/div[1]/span[1]"):
+        verdict.text = f"Verdict: {verdict.text}"  # or it runs on from a claim that ends in "not"
     for part in list(article.iter("*")):
         classes = set(part.get("class", "").split())
         if (
@@ -88,7 +90,7 @@ def _passage(part: HtmlElement) -> dict[str, Any]:
     code = {word for block in part.iter("pre") for word in re.findall(r"\w\w\w+", _text(block))}
     blocks = part.xpath("self::div/div[last()] | .//tr[td] | .//p[not(ancestor::tr)]")
     return {
-        "kind": part.tag,
+        "kind": "chapter" if part.find("h1") is not None else part.tag,
         "title": part[0].get("id") if part.tag == "dl" else title.rstrip("."),
         "text": [text.removeprefix(f"{title} ") for text in map(_text, blocks) if text],
         "code": " ".join(sorted(code)),

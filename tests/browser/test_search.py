@@ -47,9 +47,21 @@ def test_the_box_leads_to_results_and_they_to_a_chapter(visit, violations):
         ("alpha", "foundations/crp.html"),
         ("α", "foundations/crp.html"),
         ("CRP", "foundations/crp.html"),
-        ("Fig 6D", "paper/meta.html#figs-6d"),
+        ("Fig 6D", "paper/meta.html#fig-6d"),
         ("figure 5 left", "paper/information.html#fig-5-left"),
-        ("equation 11", "foundations/planning.html"),
+        ("Fig 3", "paper/sim2.html#fig-3a"),
+        ("fig. 4", "paper/rooms.html#fig-4a"),
+        ("Figure 6", "paper/meta.html#fig-6a"),
+        ("Fig S1", "paper/transitions.html#s1-fig-a"),
+        ("Eq 1", "#equation-1"),
+        ("equation (7)", "#equation-7"),
+        ("Simulation 1", "paper/sim1.html"),
+        ("sim2", "paper/sim2.html"),
+        ("rooms exercise 2", "paper/rooms.html#exercise-2"),
+        ("does it replicate", "replication/verdicts.html"),
+        ("not reproduced", "replication/verdicts.html#what-falls-short"),
+        ("how do I install it?", "reference/building.html"),
+        ("what is a CRP?", "foundations/crp.html"),
         ("mutual information", "paper/information.html"),
         ("exchangeab", "foundations/crp.html"),
         ("log_likelihood", "reference/api.html#ctsl.analysis.scoring.log_likelihood"),
@@ -57,6 +69,31 @@ def test_the_box_leads_to_results_and_they_to_a_chapter(visit, violations):
 )
 def test_the_first_result_is_the_place_that_explains_it(find, query, place):
     assert place in find(query).locator("a").first.get_attribute("href")
+
+
+@pytest.mark.parametrize(
+    ("query", "same"),
+    [
+        ("behavior", "behaviour"),
+        ("generalization", "generalising"),
+        ("analyze", "analyse"),
+        ("pseudocount", "pseudo-counts"),
+    ],
+)
+def test_spellings_and_forms_of_a_word_find_the_same_places(find, query, same):
+    first, second = (find(each).locator("a").all_inner_texts()[:2] for each in (query, same))
+    assert first == second != []
+
+
+def test_a_denial_does_not_find_what_it_denies(find):
+    titles = find("not reproduced").locator("a[href*='#claim-']").all_inner_texts()
+    assert titles and all("not reproduced" in title for title in titles)
+
+
+def test_one_stray_word_does_not_spoil_a_query(find):
+    found = find("softmax zzzz")
+    expect(found).to_contain_text("No place has all of those words")
+    expect(found.locator("mark").first).to_have_text(re.compile("softmax", re.IGNORECASE))
 
 
 @pytest.mark.parametrize("query", ["<img src=x> zzzz", "the", "(*"])
