@@ -1,15 +1,16 @@
 """Read a class's plan as slides.
 
 A plan is a page in book/course. A ``##`` heading is a stretch of the class, and a ``###`` heading
-a slide. A slide's list is what it shows, and its paragraphs are the speaker's notes. A link to a
-chapter's figure or vote puts that on the slide, and one to a pencil exercise on the worksheet.
+a slide. It shows its list, table and displayed equations, and its paragraphs are the speaker's
+notes. A link to a chapter's figure puts that on the slide, with its finding if the link is in the
+list. A link to a pencil exercise puts that on the worksheet, with the slide's table to fill in.
 """
 
 import base64
 import itertools
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
@@ -21,7 +22,9 @@ from ..figures import EMBEDDED_PNG, is_figure
 from ..project import Book, BuildError
 
 TARGET = re.compile(r"\]\(\.\./(?!evidence/)(?:\w+/)?(\w+)\.ipynb#([^)]+)\)")
-VOTE = re.compile(r"(?m)^> \*\*Predict before you run\.\*\*(.*(?:\n>.*)*)")
+POINT = re.compile(r"(?m)^- (.*(?:\n  .*)*)")
+TABLE = re.compile(r"(?m)^\|.*\n")
+EQUATION = re.compile(r"(?s)\$\$(.+?)\$\$")
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,10 @@ class Picture:
     alt: str
     caption: str
 
-
-@dataclass(frozen=True)
-class Vote:
-    question: str
+    @property
+    def finding(self) -> str:
+        """The computed sentences, which a chapter puts in both the caption and the alt text."""
+        return " ".join(s for s in re.split(r"(?<=\.)\s+", self.caption) if s in self.alt)
 
 
 @dataclass(frozen=True)
@@ -44,18 +47,23 @@ class Exercise:
     solution: str
 
 
-Part = Picture | Vote | Exercise
-
-
 @dataclass(frozen=True)
 class Slide:
     """Its texts are Markdown."""
 
     title: str
-    stretch: str = ""
-    points: list[str] = field(default_factory=list)
-    notes: str = ""
-    parts: list[Part] = field(default_factory=list)
+    stretch: str
+    points: list[str]
+    equations: list[str]
+    table: str
+    notes: str
+    pictures: list[Picture]
+    exercises: list[Exercise]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        head, _, *body = (row.strip()[1:-1].split("|") for row in self.table.splitlines())
+        return [[cell.strip() for cell in row] for row in (head, *body)]
 
 
 @dataclass(frozen=True)
@@ -75,28 +83,32 @@ class Plan:
     def slides(self, jobs: Mapping[str, Job]) -> list[Slide]:
         """The title slide and then the others, given the executed chapters."""
         offered = {name: dict(parts(jobs[name].result())) for name in self.chapters}
+
+        def linked(text: str, kind: type) -> list:
+            found = (offered[name].get(anchor) for name, anchor in TARGET.findall(text))
+            return [part for part in found if isinstance(part, kind)]
+
         deck: list[Slide] = []
         stretch = ""
         for marks, title, body in re.findall(r"(?ms)^(#+) (.*?)\n(.*?)(?=^#|\Z)", self.text):
             if marks == "##":
                 stretch = title
                 continue
-            points = re.findall(r"(?m)^- (.*(?:\n  .*)*)", body)
-            notes = re.sub(r"(?m)^- .*(?:\n  .*)*\n?", "", body)
-            found = [offered[name].get(anchor) for name, anchor in TARGET.findall(body)]
-            if deck and not (points or any(found)):
-                raise BuildError(f"{self.page}: the slide “{title}” has no list, figure or vote")
-            deck.append(Slide(title, stretch, points, notes, [part for part in found if part]))
+            points, table = POINT.findall(body), "".join(TABLE.findall(body))
+            points += [p.finding for p in linked(" ".join(points), Picture) if p.finding]
+            if deck and not points:
+                raise BuildError(f"{self.page}: the slide “{title}” has no list")
+            notes = POINT.sub("", TABLE.sub("", EQUATION.sub("", body)))
+            taken = linked(body, Picture), linked(body, Exercise)
+            deck.append(Slide(title, stretch, points, EQUATION.findall(body), table, notes, *taken))
         return deck
 
 
-def parts(notebook: NotebookNode) -> Iterator[tuple[str, Part]]:
+def parts(notebook: NotebookNode) -> Iterator[tuple[str, Picture | Exercise]]:
     """What a lesson offers, each under the anchor that it has on the site."""
     notebook.cells = split(notebook.cells)[0]
     anchors = Anchors(notebook)
     for cell in notebook.cells:
-        for question in VOTE.findall(cell.source):
-            yield anchors.new("vote"), Vote(question.replace("\n>", "\n"))
         for output, after in itertools.pairwise(cell.get("outputs", [])):
             if is_figure(output) and (bold := re.match(r"\*\*(.+?)\*\*", after.data["text/plain"])):
                 png = base64.b64decode(EMBEDDED_PNG.findall(output.data["text/html"])[0])

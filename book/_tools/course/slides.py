@@ -1,50 +1,56 @@
-"""A class's slides as a PowerPoint file, in which all text can be edited."""
+"""A class's slides as a PowerPoint file, in which all but figures and equations can be edited.
 
+Fonts and colours are in template.pptx. A slide takes the layout there that is named by the first
+word of its title (Vote, Worksheet or Answer), or else the one for a lesson.
+"""
+
+import copy
 import io
 import re
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from matplotlib.figure import Figure
 from pptx import Presentation
-from pptx.dml.color import RGBColor
-from pptx.enum.text import PP_ALIGN
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Inches, Pt
 from pylatexenc.latex2text import LatexNodes2Text
 
-from .plans import Picture, Slide, Vote
+from ..project import BuildError
+from .plans import Slide
 
-WIDTH, HEIGHT, MARGIN, TOP = 13.333, 7.5, 0.7, 1.35  # inches
-LINE = 0.5  # inches for a line of text below a picture
-ACCENT = "1F3A5F"
-SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z])")
+LEFT, TOP, WIDTH, HEIGHT = Inches(0.7), Inches(1.25), Inches(11.93), Inches(5.7)  # below the title
+LETTER, LINE, ROW, GAP = Inches(0.143), Inches(0.4), Inches(0.52), Inches(0.1)  # for 24-point text
+MARKDOWN = MarkdownIt("commonmark", {"typographer": True}).enable("smartquotes")
 TEX = LatexNodes2Text(strict_latex_spaces="based-on-source")
-TITLE_SLIDE, TITLE_AND_TEXT, TITLE_ONLY = 0, 1, 5  # python-pptx's own layouts
 
 
 def write(deck: Sequence[Slide], book: str, path: Path) -> None:
     """The first slide of ``deck`` is its title."""
-    show: Any = Presentation()
-    _widen(show)
-    show.core_properties.title, show.core_properties.author = deck[0].title, ""
-    show.core_properties.last_modified_by = show.core_properties.comments = ""
-    opening = _add(show, TITLE_SLIDE, deck[0])
+    show: Any = Presentation(str(Path(__file__).with_name("template.pptx")))
+    show.core_properties.title = deck[0].title
+    opening = _add(show, show.slide_layouts[0], deck[0])
     opening.placeholders[1].text = f"{book}\nafter Franklin & Frank (2018)"
     for slide in deck[1:]:
-        pictures = [part for part in slide.parts if isinstance(part, Picture)]
-        votes = [part.question for part in slide.parts if isinstance(part, Vote)]
-        lines = [line for vote in votes for line in SENTENCE_END.split(vote)] + slide.points
-        page = _add(show, TITLE_AND_TEXT if lines else TITLE_ONLY, slide)
-        _place(page.shapes.title, 0.3, TOP - 0.4)
-        _fill(page.shapes.title, [f"**{slide.title}**"], 32)
-        bottom = HEIGHT - 0.4 - LINE * len(lines) if pictures else TOP + 0.2
-        for picture in pictures:
-            _insert(page, picture, bottom - TOP - 0.1)
-        if lines:
-            _place(page.placeholders[1], bottom, HEIGHT - 0.3 - bottom)
-            _fill(page.placeholders[1], lines, 22 if pictures else 30, gap=0 if pictures else 14)
+        layout = show.slide_layouts.get_by_name(re.split(r"\W", slide.title)[0])
+        page = _add(show, layout or show.slide_layouts[1], slide)
+        _fill(page.placeholders[1], slide.points)
+        pictures = [_picture(page, picture.png, picture.alt) for picture in slide.pictures]
+        try:
+            fixed = [_equations(page, slide)] if slide.equations else []
+            _arrange(page, pictures, fixed + ([_table(page, slide)] if slide.table else []))
+        except ValueError as error:
+            raise BuildError(f"{path.stem}: the slide “{slide.title}”: {error}") from None
+        *_, footer, number = page.slide_layout.placeholders  # which python-pptx leaves out
+        for shape in (footer, number):
+            page.shapes.element.append(element := copy.deepcopy(shape.element))
+            element.nvSpPr.cNvPr.id = len(page.shapes) + 1
+        page.shapes[-2].text = slide.stretch.partition(": ")[2]
     path.parent.mkdir(parents=True, exist_ok=True)
     show.save(path)
 
@@ -56,52 +62,83 @@ def plain(markdown: str) -> str:
 
 def _tokens(markdown: str) -> list[Token]:
     text = re.sub(r"\$+([^$]+)\$+", lambda tex: TEX.latex_to_text(tex[1]), markdown)
-    return MarkdownIt().parseInline(" ".join(text.split()))[0].children or []
+    return MARKDOWN.parseInline(" ".join(text.split()))[0].children or []
 
 
-def _widen(show: Any) -> None:
-    """The template is 4:3."""
-    stretch = Inches(WIDTH) / show.slide_width
-    show.slide_width = Inches(WIDTH)
-    layouts = [*show.slide_layouts, show.slide_master]  # the master last, as the others inherit
-    for shape in (shape for layout in layouts for shape in layout.placeholders):
-        left, top, width, height = shape.left, shape.top, shape.width, shape.height
-        shape.left, shape.width = int(left * stretch), int(width * stretch)
-        shape.top, shape.height = top, height
-
-
-def _add(show: Any, layout: int, slide: Slide) -> Any:
-    page = show.slides.add_slide(show.slide_layouts[layout])
+def _add(show: Any, layout: Any, slide: Slide) -> Any:
+    page = show.slides.add_slide(layout)
     page.shapes.title.text = plain(slide.title)
-    captions = [f"Caption: {part.caption}" for part in slide.parts if isinstance(part, Picture)]
+    captions = [f"Caption: {picture.caption}" for picture in slide.pictures]
     paragraphs = [slide.stretch, *slide.notes.split("\n\n"), *captions]
     page.notes_slide.notes_text_frame.text = "\n".join(plain(p) for p in paragraphs if p.strip())
     return page
 
 
-def _place(shape: Any, top: float, height: float) -> None:
-    shape.left, shape.width = Inches(MARGIN), Inches(WIDTH - 2 * MARGIN)
-    shape.top, shape.height = Inches(top), Inches(height)
-
-
-def _fill(shape: Any, lines: Sequence[str], size: int, gap: int = 0) -> None:
-    """A paragraph for each line of Markdown, with its bold words in colour."""
-    shape.text, bold = "\n" * (len(lines) - 1), False
-    for paragraph, line in zip(shape.text_frame.paragraphs, lines, strict=True):
-        paragraph.alignment, paragraph.space_after = PP_ALIGN.LEFT, Pt(gap)
+def _fill(shape: Any, lines: Sequence[str]) -> None:
+    """A paragraph for each line of Markdown."""
+    shape.text, bold, italic = "\n" * (len(lines) - 1), False, False
+    for paragraph, line in zip(shape.text_frame.paragraphs, lines, strict=False):
         for token in _tokens(line):
-            bold ^= token.tag == "strong"
+            bold, italic = bold ^ (token.tag == "strong"), italic ^ (token.tag == "em")
             if token.content:
                 run = paragraph.add_run()
-                run.text, run.font.size, run.font.bold = token.content, Pt(size), bold
-                run.font.color.rgb = RGBColor.from_string(ACCENT if bold else "000000")
+                run.text, run.font.bold, run.font.italic = token.content, bold or None, italic
+                if bold:
+                    run.font.color.theme_color = MSO_THEME_COLOR.TEXT_2
 
 
-def _insert(page: Any, picture: Picture, height: float) -> None:
-    """As large as fits, and centred."""
-    shape = page.shapes.add_picture(io.BytesIO(picture.png), 0, Inches(TOP))
-    scale = min(Inches(height) / shape.height, Inches(WIDTH - 2 * MARGIN) / shape.width)
-    shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
-    shape.left = (Inches(WIDTH) - shape.width) // 2
-    shape.top += (Inches(height) - shape.height) // 2
-    shape.element.nvPicPr.cNvPr.set("descr", picture.alt)
+def _picture(page: Any, png: bytes, alt: str) -> Any:
+    shape = page.shapes.add_picture(io.BytesIO(png), 0, 0)
+    shape.element.nvPicPr.cNvPr.set("descr", alt)
+    return shape
+
+
+def _equations(page: Any, slide: Slide) -> Any:
+    """One picture of them all, with the paper's numbers down its left side."""
+    lines = [f"${' '.join(tex.split())}$" for tex in slide.equations]
+    lines = [re.sub(r"\$(.*)\\tag\{(\w+)\}", r"Eq \2:    $\1", line) for line in lines]
+    figure, png = Figure(), io.BytesIO()
+    figure.text(0, 0, "\n\n".join(lines), size=32, family="STIXGeneral", math_fontfamily="stix")
+    figure.savefig(png, dpi=300, bbox_inches="tight", pad_inches=0.03)
+    said = re.sub(r"\\d?frac\{(.+?)\}\{(.+?)\}", r"(\1)/(\2)", "; ".join(lines))
+    return _picture(page, png.getvalue(), plain(said.replace(r"\Pr", " Pr")))
+
+
+def _table(page: Any, slide: Slide) -> Any:
+    shape = page.shapes.add_table(len(slide.rows), len(slide.rows[0]), 0, 0, WIDTH, 0)
+    for x, texts in enumerate(zip(*slide.rows, strict=True)):
+        shape.table.columns[x].width = LETTER * (3 + max(8, *(len(plain(t)) for t in texts)))
+        for y, text in enumerate(texts):
+            _fill(cell := shape.table.cell(y, x), [text])
+            shape.table.rows[y].height, cell.vertical_anchor = ROW, MSO_ANCHOR.MIDDLE
+            (paragraph,) = cell.text_frame.paragraphs
+            paragraph.alignment = PP_ALIGN.CENTER
+            for part in (paragraph, *paragraph.runs):
+                part.font.size = Pt(22)
+    return shape
+
+
+def _arrange(page: Any, pictures: list[Any], fixed: list[Any]) -> None:
+    """Figures as large as fit, then equations and table, then text: beside a squarish figure."""
+    text = page.placeholders[1]
+    beside = not fixed and any(shape.width < 1.7 * shape.height for shape in pictures)
+    wide = int(0.66 * WIDTH) if beside else WIDTH
+    text.left, text.width = (LEFT + wide + GAP, WIDTH - wide) if beside else (LEFT, WIDTH)
+    zoom, text.height = 1 if pictures or fixed else 1.25, GAP
+    for paragraph in text.text_frame.paragraphs:
+        paragraph.space_after = GAP if zoom == 1 else 2 * GAP
+        for run in paragraph.runs:
+            run.font.size = Pt(24 * zoom)
+        lines = textwrap.wrap(paragraph.text, int(text.width / LETTER / zoom))
+        text.height += int(LINE * zoom) * len(lines) + paragraph.space_after
+    room = HEIGHT - sum(shape.height + 3 * GAP for shape in fixed) - (0 if beside else text.height)
+    if room < Inches(2) * len(pictures) or any(shape.width > WIDTH for shape in fixed):
+        raise ValueError("it has more than will fit")
+    for shape in pictures:
+        scale = min((room / len(pictures) - GAP) / shape.height, wide / shape.width)
+        shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
+    top = TOP + (room - sum(shape.height + GAP for shape in pictures)) // 3
+    for shape in pictures + fixed:
+        shape.left, shape.top = LEFT + (wide - shape.width) // 2, top
+        top += shape.height + (GAP if shape in pictures else 3 * GAP)
+    text.top = TOP + (HEIGHT - text.height) // 3 if beside else top
