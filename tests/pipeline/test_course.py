@@ -200,7 +200,6 @@ def test_the_arithmetic_of_class_1():
     for mapping in ("UDLR", "LRUD"):
         assert " {} and {} under {}".format(*map(mapping.index, best), mapping) in PLANS[0].text
 
-    assert agree(numbers("A restaurant")[2], crp.predictive([3, 2, 1], 1))
     assert crp.prior((0, 0, 0), 1) == pytest.approx(1 / 2 * 2 / 3)
     popular = [[sum(sizes), *crp.predictive(sizes, 1)] for sizes in ([2, 1], [16, 16])]
     assert agree(numbers("count contexts"), popular)

@@ -36,7 +36,7 @@ class Picture:
     @property
     def finding(self) -> str:
         """The computed sentences, which a chapter puts in both the caption and the alt text."""
-        return " ".join(s for s in re.split(r"(?<=\.)\s+", self.caption) if s in self.alt)
+        return " ".join(s for s in re.split(r"(?<=\.)\**\s+", self.caption) if s in self.alt)
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def _equations(page: Any, slide: Slide) -> Any:
     lines = [f"${' '.join(tex.split())}$" for tex in slide.equations]
     lines = [re.sub(r"\$(.*)\\tag\{(\w+)\}", r"Eq \2:    $\1", line) for line in lines]
     figure, png = Figure(), io.BytesIO()
-    figure.text(0, 0, "\n\n".join(lines), size=32, family="STIXGeneral", math_fontfamily="stix")
+    figure.text(0, 0, "\n".join(lines), size=34, family="STIXGeneral", math_fontfamily="stix")
     figure.savefig(png, dpi=300, bbox_inches="tight", pad_inches=0.03)
     said = re.sub(r"\\d?frac\{(.+?)\}\{(.+?)\}", r"(\1)/(\2)", "; ".join(lines))
     return _picture(page, png.getvalue(), plain(said.replace(r"\Pr", " Pr")))
