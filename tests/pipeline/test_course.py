@@ -3,14 +3,16 @@
 import itertools
 import math
 import re
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pptx import Presentation
 
 from book._tools import course
-from book._tools.course import plans
+from book._tools.course import plans, slides
 from book._tools.execute import Job
 from book._tools.project import Book, BuildError
 from ctsl.analysis.information import mutual_information
@@ -132,6 +134,13 @@ def test_the_slides_fill_their_stretches_and_the_stretches_90_minutes(plan):
         assert stretch.startswith(f"{now}–{now + sum(minutes)} minutes")
         now += sum(minutes)
     assert now == 90
+
+
+@pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.page.stem)
+def test_every_table_and_equation_fits_its_slide(plan, tmp_path):
+    unrun = {name: SimpleNamespace(result=partial(BOOK.read, name)) for name in plan.chapters}
+    slides.write(plan.slides(unrun), "Book", tmp_path / "class.pptx")
+    assert len(Presentation(tmp_path / "class.pptx").slides) == 1 + len(sections(plan.text))
 
 
 def test_each_link_finds_its_figure_exercise_or_vote():
