@@ -126,7 +126,7 @@ def _arrange(page: Any, pictures: list[Any], fixed: list[Any]) -> None:
     text.left, text.width = (LEFT + wide + GAP, WIDTH - wide) if beside else (LEFT, WIDTH)
     zoom, text.height = 1 if pictures or fixed else 1.25, GAP
     for paragraph in text.text_frame.paragraphs:
-        paragraph.space_after = GAP if zoom == 1 else 2 * GAP
+        paragraph.space_after = 2 * GAP if beside or zoom > 1 else GAP
         for run in paragraph.runs:
             run.font.size = Pt(24 * zoom)
         lines = textwrap.wrap(paragraph.text, int(text.width / LETTER / zoom))
