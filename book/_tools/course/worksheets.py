@@ -22,7 +22,7 @@ math[display=block] {{ margin: 8pt 0 }}
 table {{ border-collapse: collapse }}
 td, th {{ border: 1px solid #888; padding: 2pt 8pt }}
 .room {{ padding-bottom: 40mm; border-bottom: 1px solid #888 }}
-.room td {{ height: 9mm; min-width: 18mm; text-align: center }}
+.room td {{ height: 9mm; width: 36mm; text-align: center }}
 .answer {{ border-left: 3px solid #888; padding-left: 4mm }}
 </style>
 <h1>{title}</h1>
@@ -35,7 +35,7 @@ MARKDOWN = (
     .use(
         dollarmath_plugin,
         renderer=lambda tex, how: convert(
-            tex, display="block" if how["display_mode"] else "inline"
+            tex.replace("'", "′"), display="block" if how["display_mode"] else "inline"
         ),
     )
 )
