@@ -38,6 +38,7 @@ PLAN = """\
 ## 0–90 minutes: All
 
 ### Vote: $\\alpha = 1$
+<span id="old-title"></span>
 
 $$L = \\dfrac{\\alpha}{2} \\tag{8}$$
 

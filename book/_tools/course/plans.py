@@ -98,7 +98,7 @@ class Plan:
             points += [p.finding for p in linked(" ".join(points), Picture) if p.finding]
             if deck and not points:
                 raise BuildError(f"{self.page}: the slide “{title}” has no list")
-            notes = POINT.sub("", TABLE.sub("", EQUATION.sub("", body)))
+            notes = POINT.sub("", TABLE.sub("", EQUATION.sub("", re.sub("<span.*", "", body))))
             taken = linked(body, Picture), linked(body, Exercise)
             deck.append(Slide(title, stretch, points, EQUATION.findall(body), table, notes, *taken))
         return deck
