@@ -101,7 +101,7 @@ class Report:
                 ax.plot([row["low"], row["high"]], [y, y], color=style.INK)
                 clear = f"{(names == kind).sum()} clear"
                 ax.text(1.4, y, clear, ha="right", va="center")
-            unclear = f"{(names == judging.UNCLEAR).sum()} of {len(names)} games cannot tell"
+            unclear = f"unclear: {(names == judging.UNCLEAR).sum()} of {len(names)} games"
             ax.set_yticks(range(len(group)), [*group.index[:3].str.capitalize(), "Random keys"])
             ax.set(xlabel=f"Share of players\n({unclear})", xticks=[0, 0.5, 1], xlim=(0, 1.4))
             ax.set_ylim(len(group) - 0.5, -0.5)

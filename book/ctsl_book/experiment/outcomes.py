@@ -109,7 +109,7 @@ def agreement(table: pd.DataFrame, training: float) -> str:
     misses = [f"{row.agent} in {row.contrast}" for row in table[~table["agrees"]].itertuples()]
     return (
         f"Of our {len(table)} contrasts, {table['agrees'].sum()} agree with the authors'. We allow "
-        f"a gap of {TOLERANCE}, or of {AGREEMENT} standard errors for a noisy contrast. The "
+        f"a gap of {TOLERANCE} or of {AGREEMENT} standard errors, whichever is more. The "
         f"largest is {(table['ours'] - table['authors']).abs().max():.3f}."
     ) + f" The misses are {'; '.join(misses)}." * bool(misses)
 
