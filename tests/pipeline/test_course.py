@@ -1,7 +1,6 @@
 """The teacher's slides, worksheets and marking."""
 
 import itertools
-import math
 import re
 from functools import partial
 from pathlib import Path
@@ -141,7 +140,10 @@ def test_the_slides_fill_their_stretches_and_the_stretches_90_minutes(plan):
 def test_every_table_and_equation_fits_its_slide(plan, tmp_path):
     unrun = {name: SimpleNamespace(result=partial(BOOK.read, name)) for name in plan.chapters}
     slides.write(plan.slides(unrun), "Book", tmp_path / "class.pptx")
-    assert len(Presentation(tmp_path / "class.pptx").slides) == 1 + len(sections(plan.text))
+    _, *pages = Presentation(tmp_path / "class.pptx").slides
+    for page, (title, _) in zip(pages, sections(plan.text), strict=True):
+        for table in (shape for shape in page.shapes if shape.has_table):
+            assert (page.placeholders[1].top < table.top) == title.startswith("Work"), title
 
 
 def test_each_link_finds_its_figure_exercise_or_vote():
@@ -226,16 +228,14 @@ def test_the_arithmetic_of_class_2():
         return prior * likelihood / (prior * likelihood + 1 - prior)
 
     worked = [[fit, 2 / 3, posterior(fit, 2 / 3)] for fit in (pooled(3), 1, pooled(3))]
-    assert agree(numbers("worked by hand"), worked)
+    assert agree(shown := numbers("Worked example"), worked)
+    assert agree(shown[0][2], posterior(float(shown[0][0].split("=")[1]), 2 / 3))  # as rounded
     asked = [[fit, posterior(fit, 1 / 2)] for fit in (pooled(9), 1, pooled(4))]
     assert agree(numbers("keys speak at once"), asked)
     together, apart = crp.predictive([2], 1), crp.predictive([1, 1], 1)
     grown = np.c_[[*0.8 * together, *0.2 * apart], [*together, 0, 0, 0]]
     assert agree(numbers("what is pruned", skip=2), grown)
-    bell = [1]
-    for n in range(8):
-        bell.append(sum(math.comb(n, k) * count for k, count in enumerate(bell)))
-    assert f"eight contexts would have {bell[8]:,} partitions" in PLANS[1].text
+    assert f"eight contexts would have {len(crp.partitions(8)):,} partitions" in PLANS[1].text
 
 
 def test_the_arithmetic_of_class_3():

@@ -25,7 +25,7 @@ from ..project import BuildError
 from .plans import Slide
 
 LEFT, TOP, WIDTH, HEIGHT = Inches(0.7), Inches(1.25), Inches(11.93), Inches(5.7)  # below the title
-LETTER, LINE, ROW, GAP = Inches(0.143), Inches(0.4), Inches(0.52), Inches(0.1)  # for 24-point text
+LETTER, LINE, ROW, GAP = Inches(0.143), Inches(0.4), Inches(0.65), Inches(0.1)  # for 24-point text
 MARKDOWN = MarkdownIt("commonmark", {"typographer": True}).enable("smartquotes")
 TEX = LatexNodes2Text(strict_latex_spaces="based-on-source")
 
@@ -39,11 +39,10 @@ def write(deck: Sequence[Slide], book: str, path: Path) -> None:
     for slide in deck[1:]:
         layout = show.slide_layouts.get_by_name(re.split(r"\W", slide.title)[0])
         page = _add(show, layout or show.slide_layouts[1], slide)
-        _fill(page.placeholders[1], slide.points)
         pictures = [_picture(page, picture.png, picture.alt) for picture in slide.pictures]
         try:
             fixed = [_equations(page, slide)] if slide.equations else []
-            _arrange(page, pictures, fixed + ([_table(page, slide)] if slide.table else []))
+            _arrange(page, slide, pictures, fixed + ([_table(page, slide)] if slide.table else []))
         except ValueError as error:
             raise BuildError(f"{path.stem}: the slide “{slide.title}”: {error}") from None
         *_, footer, number = page.slide_layout.placeholders  # which python-pptx leaves out
@@ -74,15 +73,17 @@ def _add(show: Any, layout: Any, slide: Slide) -> Any:
     return page
 
 
-def _fill(shape: Any, lines: Sequence[str]) -> None:
+def _fill(shape: Any, lines: Sequence[str], size: float) -> None:
     """A paragraph for each line of Markdown."""
     shape.text, bold, italic = "\n" * (len(lines) - 1), False, False
     for paragraph, line in zip(shape.text_frame.paragraphs, lines, strict=False):
+        paragraph.font.size = Pt(size)  # for whatever is typed into an empty one
         for token in _tokens(line):
             bold, italic = bold ^ (token.tag == "strong"), italic ^ (token.tag == "em")
             if token.content:
                 run = paragraph.add_run()
                 run.text, run.font.bold, run.font.italic = token.content, bold or None, italic
+                run.font.size = paragraph.font.size
                 if bold:
                     run.font.color.theme_color = MSO_THEME_COLOR.TEXT_2
 
@@ -95,7 +96,7 @@ def _picture(page: Any, png: bytes, alt: str) -> Any:
 
 def _equations(page: Any, slide: Slide) -> Any:
     """One picture of them all, with the paper's numbers down its left side."""
-    lines = [f"${' '.join(tex.split())}$" for tex in slide.equations]
+    lines = [f"${' '.join(tex.split())}$".replace("'", r"\prime ") for tex in slide.equations]
     lines = [re.sub(r"\$(.*)\\tag\{(\w+)\}", r"Eq \2:    $\1", line) for line in lines]
     figure, png = Figure(), io.BytesIO()
     figure.text(0, 0, "\n".join(lines), size=34, family="STIXGeneral", math_fontfamily="stix")
@@ -105,30 +106,27 @@ def _equations(page: Any, slide: Slide) -> Any:
 
 
 def _table(page: Any, slide: Slide) -> Any:
-    shape = page.shapes.add_table(len(slide.rows), len(slide.rows[0]), 0, 0, WIDTH, 0)
+    height = min(ROW * len(slide.rows), int(0.64 * HEIGHT))
+    shape = page.shapes.add_table(len(slide.rows), len(slide.rows[0]), 0, 0, WIDTH, height)
     for x, texts in enumerate(zip(*slide.rows, strict=True)):
         shape.table.columns[x].width = LETTER * (3 + max(8, *(len(plain(t)) for t in texts)))
         for y, text in enumerate(texts):
-            _fill(cell := shape.table.cell(y, x), [text])
-            shape.table.rows[y].height, cell.vertical_anchor = ROW, MSO_ANCHOR.MIDDLE
+            _fill(cell := shape.table.cell(y, x), [text], 23)
             (paragraph,) = cell.text_frame.paragraphs
-            paragraph.alignment = PP_ALIGN.CENTER
-            for part in (paragraph, *paragraph.runs):
-                part.font.size = Pt(22)
+            paragraph.alignment, cell.vertical_anchor = PP_ALIGN.CENTER, MSO_ANCHOR.MIDDLE
     return shape
 
 
-def _arrange(page: Any, pictures: list[Any], fixed: list[Any]) -> None:
+def _arrange(page: Any, slide: Slide, pictures: list[Any], fixed: list[Any]) -> None:
     """Figures as large as fit, then equations and table, then text: beside a squarish figure."""
     text = page.placeholders[1]
     beside = not fixed and any(shape.width < 1.7 * shape.height for shape in pictures)
     wide = int(0.66 * WIDTH) if beside else WIDTH
-    text.left, text.width = (LEFT + wide + GAP, WIDTH - wide) if beside else (LEFT, WIDTH)
+    text.width = WIDTH - wide if beside else WIDTH
     zoom, text.height = 1 if pictures or fixed else 1.25, GAP
+    _fill(text, slide.points, 24 * zoom)
     for paragraph in text.text_frame.paragraphs:
         paragraph.space_after = 2 * GAP if beside or zoom > 1 else GAP
-        for run in paragraph.runs:
-            run.font.size = Pt(24 * zoom)
         lines = textwrap.wrap(paragraph.text, int(text.width / LETTER / zoom))
         text.height += int(LINE * zoom) * len(lines) + paragraph.space_after
     room = HEIGHT - sum(shape.height + 3 * GAP for shape in fixed) - (0 if beside else text.height)
@@ -138,7 +136,9 @@ def _arrange(page: Any, pictures: list[Any], fixed: list[Any]) -> None:
         scale = min((room / len(pictures) - GAP) / shape.height, wide / shape.width)
         shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
     top = TOP + (room - sum(shape.height + GAP for shape in pictures)) // 3
-    for shape in pictures + fixed:
+    problem = slide.title.startswith(("Worksheet", "Worked"))  # its text comes before its table
+    for shape in [text, *pictures, *fixed] if problem else [*pictures, *fixed, text]:
         shape.left, shape.top = LEFT + (wide - shape.width) // 2, top
         top += shape.height + (GAP if shape in pictures else 3 * GAP)
-    text.top = TOP + (HEIGHT - text.height) // 3 if beside else top
+    if beside:
+        text.left, text.top = LEFT + wide + GAP, TOP + (HEIGHT - text.height) // 3
