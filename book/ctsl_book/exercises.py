@@ -1,14 +1,15 @@
 """Checks for the book's coding exercises: ``check("sim1.first_visit", answer)``.
 
 The check called "sim1.first_visit" is the function ``first_visit`` in ``sim1/checks.py``,
-which lists it in ``__all__``. It takes the answer, raises `Wrong` to say what is wrong with it
-(`require` and `close` do so), and may return a sentence to show when the answer is right.
+where a helper's name starts with "_". A check takes the answer, raises `Wrong` to say what is wrong
+with it (`require` and `close` do so), and may return a sentence to show when the answer is right.
 
 This file and the checks also run in the browser, which has NumPy and the standard library alone.
 """
 
 import builtins
 import importlib
+import inspect
 import linecache
 import reprlib
 import sys
@@ -121,9 +122,7 @@ def filled(value: Any) -> Any:
     """The value, unless it is still a stub. A check calls this on what a class's methods give."""
     parts = list(value.values()) if isinstance(value, dict) else value
     require(value is not None, "Your code gives None. Is a `return` missing?")
-    if value is ...:
-        raise _Blank
-    if isinstance(parts, list | tuple) and any(part is ... for part in parts):
+    if value is ... or (isinstance(parts, list | tuple) and any(part is ... for part in parts)):
         raise _Blank
     return value
 
@@ -169,8 +168,10 @@ def _find(name: str) -> Callable[[Any], str | None]:
     if chapter not in chapters:
         raise ValueError(f"the chapter in name must be one of {chapters}, not {chapter!r}")
     module = importlib.import_module(f"ctsl_book.{chapter}.checks")
-    if exercise not in module.__all__:
-        raise ValueError(f"the exercise in name must be one of {module.__all__}, not {exercise!r}")
+    functions = inspect.getmembers(module, inspect.isfunction)
+    checks = [n for n, f in functions if f.__module__ == module.__name__ and not n.startswith("_")]
+    if exercise not in checks:
+        raise ValueError(f"the exercise in name must be one of {checks}, not {exercise!r}")
     return getattr(module, exercise)
 
 

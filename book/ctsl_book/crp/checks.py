@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, require
 
-__all__ = ["discounted", "expected_clusters", "share_a_cluster"]
-
 
 def expected_clusters(answer: Any) -> str:
     """``answer(contexts, alpha)`` is the mean number of clusters under the prior."""

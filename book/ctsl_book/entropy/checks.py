@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function
 
-__all__ = ["first_win", "gain_with_memory"]
-
 
 def first_win(answer: Any) -> str:
     """``answer(alpha)`` is the least n at which the CRP beats a uniform guess on A^n BCD."""

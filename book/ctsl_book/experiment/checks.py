@@ -7,8 +7,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function
 
-__all__ = ["lapse", "misses_by_trials", "power"]
-
 #: An effect in SDs, the number of people, and the t test's power at p < 0.05 and at p < 0.1.
 POWERS = [(0.4, 20, 0.397, 0.532), (-0.3, 60, 0.628, 0.742), (1.5, 4, 0.533, 0.735)]
 

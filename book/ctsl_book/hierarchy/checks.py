@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, unaided
 
-__all__ = ["recent", "shrunk"]
-
 
 def shrunk(answer: Any) -> str:
     """The hierarchical chance of a goal seen in 1 of 4 contexts, with 0.7 overall and λ = 2."""

@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, require, unaided
 
-__all__ = ["borrowing", "forecast", "from_counts", "mean_loss"]
-
 NAMES = ("independent", "joint")
 
 

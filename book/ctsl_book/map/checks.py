@@ -7,8 +7,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, require, unaided
 
-__all__ = ["halfway", "hedged", "worst_regret"]
-
 
 def halfway(answer: Any) -> str:
     """Six (goal, mapping)s, or a Task, in which each mapping rules out one of three goals."""

@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, unaided
 
-__all__ = ["coin_flip", "forgetful", "information", "posterior"]
-
 
 def coin_flip(answer: Any) -> str:
     """``answer`` is the mean and SD of a fair mixture of Simulation 1's two printed agents."""

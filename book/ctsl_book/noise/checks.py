@@ -7,8 +7,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, require
 
-__all__ = ["confuse", "misread", "wary"]
-
 
 def misread(answer: Any) -> str:
     """``answer(mappings, sigma, rng)`` gives each mapping a fresh label with probability sigma."""

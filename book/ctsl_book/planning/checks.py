@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, require, unaided
 
-__all__ = ["key_chances", "move_chances", "printed_rule"]
-
 ODDS = np.array([1, 4, 9, 16])
 #: Q, beta and the chances. Only a shift by the largest Q keeps all of these in range.
 EXTREMES: list[tuple[list[float], float, list[float]]] = [

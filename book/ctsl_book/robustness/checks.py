@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, unaided
 
-__all__ = ["beta_needed", "lead", "marginal"]
-
 
 def marginal(answer: Any) -> str:
     """``answer(paid, unpaid)`` is a cell's marginal likelihood under a uniform prior."""

@@ -4,8 +4,6 @@ from typing import Any
 
 from ctsl_book.exercises import close, function, require
 
-__all__ = ["checkpoints", "entries", "hybrid", "joint_wins"]
-
 
 def hybrid(answer: Any) -> str:
     """``answer(doors, mappings)`` is the wrong doors, by room, of an agent with both memories."""

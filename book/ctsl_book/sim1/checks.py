@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, unaided
 
-__all__ = ["dead_keys", "first_visit", "paired_t", "pairs"]
-
 
 def dead_keys(answer: Any) -> str:
     """``answer(counts, wanted)`` is the chance of each key, by Pr(move | key) in Eq 11."""

@@ -5,8 +5,6 @@ from typing import Any
 
 from ctsl_book.exercises import close, function, require
 
-__all__ = ["informed_prior", "one_bit", "still_possible"]
-
 GOALS: list[Any] = [(0, 0), (0, 5), (5, 0), (5, 5)]
 MAPPINGS: list[Any] = ["LUDR....", "....ULRD", "LU....RD", "..DRUL.."]
 

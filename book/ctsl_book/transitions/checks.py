@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, unaided
 
-__all__ = ["estimate", "hopeful", "runs_needed"]
-
 
 def hopeful(answer: Any) -> str:
     """``answer(counts, c)`` is T, with the pseudo-count spread over all the next cells."""

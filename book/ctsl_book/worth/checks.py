@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, unaided
 
-__all__ = ["doubting", "worth_a_walk"]
-
 
 def worth_a_walk(answer: Any) -> str:
     """The least chance of being right at which a walk of 6 steps beats a search of 24."""
