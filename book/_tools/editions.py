@@ -48,16 +48,11 @@ def plain(
 
 
 def download(
-    job: Job,
-    page: PurePosixPath,
-    address: Address | None,
-    beside: Collection[PurePosixPath] = (),
-    *,
-    solutions: bool = True,
+    job: Job, page: PurePosixPath, address: Address | None, *, solutions: bool = True
 ) -> NotebookNode:
     """The notebook behind a page. The evidence needs its lesson's results, so it has both."""
     evidence = page != job.book.chapters[job.name]
-    return plain(job, "download" if solutions else "student", address, beside, evidence=evidence)
+    return plain(job, "download" if solutions else "student", address, evidence=evidence)
 
 
 def prose(book: Book, edition: Edition) -> dict[PurePosixPath, str]:

@@ -17,9 +17,12 @@ LINK = re.compile(
 )
 
 
-def rebase(text: str, old: PurePosixPath, new: PurePosixPath) -> str:
-    """Markdown that was written for the page ``old``, with links that work from ``new``."""
-    return _rewrite(text, old, lambda target: posixpath.relpath(target, new.parent))
+def rebase(text: str, old: PurePosixPath, new: PurePosixPath, missing: list[PurePosixPath]) -> str:
+    """Markdown that was written for the page ``old``, with links that work from ``new``.
+
+    Of a link to a ``missing`` page, only the words are kept.
+    """
+    return _rewrite(text, old, lambda t: None if t in missing else posixpath.relpath(t, new.parent))
 
 
 def relink(
@@ -35,13 +38,6 @@ def relink(
         return f"{address.site}/{target}" if address and address.site else None
 
     return _rewrite(text, page, destination)
-
-
-def unlink(text: str, page: PurePosixPath, missing: Collection[PurePosixPath]) -> str:
-    """Keep only the words of the links to ``missing`` pages."""
-    return _rewrite(
-        text, page, lambda t: None if t in missing else posixpath.relpath(t, page.parent)
-    )
 
 
 def dead(site: Path) -> Iterator[str]:

@@ -6,7 +6,6 @@ The notebook's metadata gives the bounds and the quick profile's value.
 
 import ast
 import contextlib
-import math
 import operator
 import re
 from dataclasses import dataclass
@@ -63,7 +62,7 @@ class Parameter:
         if self.kind in (int, float):
             if type(item) not in (int, float) or not abs(item) < 1e308:
                 return False
-            if self.kind is int and item != math.floor(item):
+            if self.kind is int and item != int(item):
                 return False
         elif type(item) is not self.kind:
             return False

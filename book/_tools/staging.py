@@ -66,7 +66,7 @@ def stage(site: Site, folder: Path) -> None:
     for page in book.pages:
         if page.suffix == ".md" and page not in site.withheld:
             text = (book.root / page).read_text("utf-8").replace("<!-- exercises -->", listing)
-            write(folder / page, links.unlink(text, page, site.withheld))
+            write(folder / page, links.rebase(text, page, page, site.withheld))
     # A class's copy does not lead to the repository, which has the solutions.
     where = address.find(book.root) if site.solutions else None
     if not site.solutions:
@@ -125,7 +125,7 @@ def _page(
     anchors.name_prose(notebook)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = links.unlink(links.rebase(cell.source, source, page), page, site.withheld)
+            cell.source = links.rebase(cell.source, source, page, site.withheld)
     return notebook
 
 

@@ -6,15 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
+from ctsl_book.audit import stability
+from ctsl_book.audit.display import Record
 from ctsl_book.verdicts import spreadsheet
+from ctsl_book.verdicts.seeds import judge, outdated, table
 
 from . import address, execute
 from .execute import Job
 from .project import Book, BuildError, tags, write
-
-Record = dict[str, Any]
 
 PAGE = "verdicts"  # the chapter that shows all the claims
 TABLE = "book/replication/claims.csv"  # written by the build, for that chapter to link to
@@ -74,7 +74,8 @@ def verify(book: Book, *, seed: str = "", accept: str = "no") -> None:
     records = gather(jobs)
     if not (changes := differences(book, records)):
         print(f"All {len(records)} verdicts are as committed.")
-        _warn_if_outdated(book, records)
+        if ids := outdated(records, stability.read(book.root / MEASURED)):
+            print(f"But {MEASURED} is out of date for {', '.join(ids)}. Run `make seeds`.")
     elif accept == "yes":
         rows = [("id", "verdict"), *((record["id"], record["verdict"]) for record in records)]
         write(book.root / COMMITTED, spreadsheet.text(rows))
@@ -88,8 +89,6 @@ def verify(book: Book, *, seed: str = "", accept: str = "no") -> None:
 
 def seeds(book: Book, *, seeds: str = "10") -> None:
     """Measure every verdict at seeds 0, 1 and so on."""
-    from ctsl_book.verdicts.seeds import judge, table
-
     count, by_seed = _whole("SEEDS", seeds, 2, 1000), []
     os.environ.update(book.environment())
     print(f"Judging the claims at seeds 0 to {count - 1}", flush=True)
@@ -106,9 +105,6 @@ def differences(book: Book, records: list[Record]) -> str:
 
 
 def _verify_seed(book: Book, seed: int) -> None:
-    from ctsl_book.audit import stability
-    from ctsl_book.verdicts.seeds import judge
-
     if not (book.root / MEASURED).exists():
         raise BuildError(f"{MEASURED} says which verdicts are borderline: run `make seeds` first.")
     marks = {id: row["borderline"] for id, row in stability.read(book.root / MEASURED).items()}
@@ -124,14 +120,6 @@ def _verify_seed(book: Book, seed: int) -> None:
         listing = "\n".join(changes.values())
         raise BuildError(f"At seed {seed}, these firm verdicts differ from {COMMITTED}:\n{listing}")
     print(f"At seed {seed}, {len(found) - len(luck)} of {len(found)} verdicts are as committed.")
-
-
-def _warn_if_outdated(book: Book, records: list[Record]) -> None:
-    from ctsl_book.audit import stability
-    from ctsl_book.verdicts.seeds import outdated
-
-    if ids := outdated(records, stability.read(book.root / MEASURED)):
-        print(f"But {MEASURED} is out of date for {', '.join(ids)}. Run `make seeds`.")
 
 
 def _changes(book: Book, found: Mapping[str, str]) -> dict[str, str]:
@@ -155,8 +143,7 @@ def _claimants(book: Book) -> list[str]:
 
 def _title(job: Job) -> str:
     """A chapter's heading, up to any colon."""
-    text = "\n".join(cell.source for cell in job.source.cells if cell.cell_type == "markdown")
-    heading = re.search(r"(?m)^# ([^:\n]+)", text)
+    heading = re.match(r"# ([^:\n]+)", job.source.cells[0].source)
     return heading[1] if heading else job.name
 
 
