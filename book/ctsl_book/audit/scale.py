@@ -38,14 +38,6 @@ class Verdict(StrEnum):
 
 #: The verdicts of a claim that is true of the authors' program.
 MET = (Verdict.REPRODUCED, Verdict.AUTHORS_ONLY, Verdict.MEASURE_ONLY)
-#: Those of a claim that fails with it, for a reason that is no failure to replicate.
-QUIBBLES = (
-    Verdict.CORRECTED,
-    Verdict.WEAKER,
-    Verdict.MISPRINT,
-    Verdict.UNDEFINED,
-    Verdict.OUR_TERMS,
-)
 CAVEATS: dict[str, str] = {
     Verdict.AUTHORS_ONLY: "It holds with the settings of the authors' program, but not with those "
     "that their text states.",
@@ -60,6 +52,8 @@ CAVEATS: dict[str, str] = {
     Verdict.OUR_TERMS: "It fails the exact meaning that we gave to a loose word, but what the "
     "argument needs of it holds.",
 }
+#: The verdicts of a claim that fails with the program, but is no failure to replicate.
+QUIBBLES = tuple(verdict for verdict in CAVEATS if verdict not in MET)
 
 
 def kind(verdict: str) -> str:

@@ -140,9 +140,6 @@ class Claims:
     def __iter__(self) -> Iterator[Claim]:
         return iter(self._claims)
 
-    def __len__(self) -> int:
-        return len(self._claims)
-
     def __getitem__(self, id: str) -> Claim:
         by_id = {claim.id: claim for claim in self}
         return by_id[checks.choice("id", id, by_id)]

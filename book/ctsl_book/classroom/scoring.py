@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 from typing import Any, Final
 
@@ -65,13 +66,10 @@ def _chances(recording: Recording, agent: Agent) -> judging.Floats:
     keys = recording.step.key
     q, counts = np.zeros((len(keys), 4)), np.zeros((len(keys), 8, 5))
 
-    def follow(world: RecordedWorld, learner: Any) -> None:
-        def watch(now: Situation, decision: Any, step: Step) -> None:
-            tables = learner.beliefs.clusters.counts(MOVEMENT)
-            q[world.rows], counts[world.rows] = decision.q, tables[decision.movement_cluster]
-
-        deque(play(world, learner, watch), maxlen=0)
+    def watch(world: RecordedWorld, learner: Any, _: Situation, decision: Any, step: Step) -> None:
+        tables = learner.beliefs.clusters.counts(MOVEMENT)
+        q[world.rows], counts[world.rows] = decision.q, tables[decision.movement_cluster]
 
     for _, world, learner in playbacks(recording, agent, range(len(recording.rows))):
-        follow(world, learner)
+        deque(play(world, learner, partial(watch, world, learner)), maxlen=0)
     return judging.habits(q, counts)[:, np.arange(len(keys)), keys]

@@ -88,18 +88,15 @@ def compare(n: int = 20, *, alpha: float = 1.0) -> claims.Claims:
     published, text, shared = (
         curves(name, n=n, alpha=alpha) for name in ("published", "text", "shared")
     )
-    left, at = (
-        [conditional_entropy(*make(n)) for make in PAIRS.values()],
-        crossovers(gap_map(alpha=alpha)),
-    )
+    left = [conditional_entropy(*make(n)) for make in PAIRS.values()]
+    at = crossovers(gap_map(alpha=alpha))
     adds_up = at.is_monotonic_increasing and at.nunique() > 1
     ours = _measure(published) | {
         **{f"information.{name}": mutual_information(*make(n)) for name, make in PAIRS.items()},
         "residual": (left[0] == 0 < left[1], f"{left[0]:g} and {left[1]:.2f} bits"),
         "cumulative": (adds_up, f"from {at.iloc[0]:.2f} to {at.iloc[-1]:.2f}"),
     }
-    one_label = {name: crossovers(shared)[name] for name in PAIRS}
-    found = claims.judge("noise", ours, _measure(text), **one_label)
+    found = claims.judge("noise", ours, _measure(text), **crossovers(shared))
     return found.under({"n": n, "alpha": alpha}, PAPER)
 
 

@@ -6,8 +6,9 @@ from ctsl.analysis.prediction import sequence_loss
 from ctsl.engine import checks
 from ctsl.plots import style
 from ctsl_book.noise import figures as noise_plots
-from ctsl_book.shared import sequences
+from ctsl_book.noise.claims import PAIRS
 from ctsl_book.shared.charts import categories, panel, scale, series
+from ctsl_book.shared.sequences import KINDS, loss_gap, skewed
 from ctsl_book.shared.sliders import frame, gap_panel, outcome, slider
 
 NOISES = np.linspace(0, 1, 21)
@@ -15,12 +16,9 @@ NOISES = np.linspace(0, 1, 21)
 
 def noise_slider(*, n: int = 20, alpha: float = 1.0) -> None:
     """The tasks of Fig 5 right as noise varies, by the text's procedure."""
-    alpha, goals = checks.number("alpha", alpha, 0, ends="()"), sequences.skewed(n)
-    alone = sequence_loss(goals, kinds=sequences.KINDS, alpha=alpha)
-    gaps = {
-        "aligned": sequences.loss_gap(*sequences.aligned(n), alpha=alpha, noise=NOISES),
-        "shifted": sequences.loss_gap(*sequences.shifted(n), alpha=alpha, noise=NOISES),
-    }
+    alpha, goals = checks.number("alpha", alpha, 0, ends="()"), skewed(n)
+    alone = sequence_loss(goals, kinds=KINDS, alpha=alpha)
+    gaps = {name: loss_gap(*make(n), alpha=alpha, noise=NOISES) for name, make in PAIRS.items()}
     looks, frames = noise_plots.LOOKS, []
     for i, noise in enumerate(NOISES):
         now = {name: gap[i] for name, gap in gaps.items()}

@@ -4,12 +4,15 @@ A code is "ctsl1", a number in base 36, and "end". The number is 1 more than `CH
 game's digits in base 8, so damage shows. Those digits are the world, whether it was seen before,
 two for the number of rounds, and then for each round its island, its start's x and y, and its keys.
 
-This file also runs in the browser, so it imports only the standard library.
+This file also runs in the browser, so it imports only NumPy and the standard library.
 """
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
+
+import numpy as np
 
 Cell = tuple[int, int]
 
@@ -23,7 +26,6 @@ WORLDS = {
 MOVES = {"U": "up", "D": "down", "L": "left", "R": "right", ".": "none"}
 OFFSETS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0), "none": (0, 0)}
 CHECK = 1_000_003
-CODE = re.compile(r"ctsl1[0-9a-z]*", re.IGNORECASE)
 
 
 class Press(NamedTuple):
@@ -46,9 +48,7 @@ class Game(NamedTuple):
 
     @property
     def rounds(self) -> list[list[Press]]:
-        return [
-            [p for p in self.presses if p.trial == t] for t in range(self.presses[-1].trial + 1)
-        ]
+        return [list(own) for _, own in groupby(self.presses, lambda press: press.trial)]
 
     @property
     def arrivals(self) -> list[list[Press]]:
@@ -107,8 +107,4 @@ def encode(game: Game) -> str:
         "{}{}{}".format(own[0].context, *own[0].cell) + "".join(str(p.key) for p in own)
         for own in game.rounds
     )
-    number, text = int(digits, 8) * CHECK + 1, ""
-    while number:
-        number, last = divmod(number, 36)
-        text = "0123456789abcdefghijklmnopqrstuvwxyz"[last] + text
-    return f"ctsl1{text}end"
+    return f"ctsl1{np.base_repr(int(digits, 8) * CHECK + 1, 36).lower()}end"

@@ -10,7 +10,7 @@ from ctsl.running.page import describe
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl_book.play.hunt import ISLANDS, WORLDS
-from ctsl_book.shared import charts
+from ctsl_book.shared import charts, curves
 from ctsl_book.shared.widget import Data, publish
 
 COLOURS = (style.ORANGE, style.GREEN, style.PURPLE, style.SKY)
@@ -27,21 +27,19 @@ def task(world: int, visits: int = 3) -> Task:
     )
 
 
-def robots(
-    world: int, *, visits: int = 3, runs: int = 60, reading: str = "published", seed: int = 0
-) -> Results:
+def robots(world: int, *, visits: int = 3, runs: int = 60, seed: int = 0) -> Results:
     """The paper's agents in one of the worlds."""
-    agents, runs = paper.study("sim1", reading).agents, checks.whole("runs", runs, 1, 1000)
+    agents, runs = paper.study("sim1").agents, checks.whole("runs", runs, 1, 1000)
     return simulate(task(world, visits), agents, runs=runs, seed=seed, record_steps=False)
 
 
-def game(*, visits: int = 3, runs: int = 60, reading: str = "published", seed: int = 0) -> Results:
+def game(*, visits: int = 3, runs: int = 60, seed: int = 0) -> Results:
     """Let the reader play, and return the agents' results in the first world.
 
     The reader's first game has the very trials and start cells of the agents' first run, the
     second game those of the second, and so on.
     """
-    results = {w: robots(w, visits=visits, runs=runs, reading=reading, seed=seed) for w in WORLDS}
+    results = {w: robots(w, visits=visits, runs=runs, seed=seed) for w in WORLDS}
     worlds: dict[int, Data] = {}
     for world, own in results.items():
         rules: Data = describe(own.task, seed, min(runs, GAMES)) | {"notes": True}
@@ -64,8 +62,7 @@ def game(*, visits: int = 3, runs: int = 60, reading: str = "published", seed: i
 
 
 def _totals(results: Results) -> pd.DataFrame:
-    totals = results.runs.pivot(index="run", columns="agent", values="steps")
-    return totals[[*PLAYERS]].rename(columns=PLAYERS)
+    return curves.total_steps(results)[[*PLAYERS]].rename(columns=PLAYERS)
 
 
 def _agents(results: Results) -> list[Data]:

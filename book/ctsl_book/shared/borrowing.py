@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
@@ -32,22 +32,18 @@ def borrowing(results: Results) -> dict[str, pd.DataFrame]:
     steps["step"] = steps.groupby(trial).cumcount()
     wanted = first.merge(pd.Series(range(EARLY + 1), name="step"), how="cross")
     steps = wanted.merge(steps, how="left").ffill()
-    reused = pd.Series(map(_supplier(results.task), steps["context"], steps["reward_cluster"]))
+    supplied = cache(partial(_supplied, results.task))
+    reused = pd.Series(map(supplied, steps["context"], steps["reward_cluster"]))
     return {
         goal: curves.pool(steps.assign(share=100 * (reused == goal)), "share", by="step")
         for goal in ("right", "wrong")
     }
 
 
-def _supplier(task: Task) -> Callable[[float, str], str]:
-    """A function that says what goal the rest of a context's cluster, such as "0+2", supplies."""
-
-    @cache
-    def supplied(context: float, cluster: str) -> str:
-        others = {task.goals[int(other)] for other in cluster.split("+") if int(other) != context}
-        return "right" if task.goals[int(context)] in others else "wrong" if others else "none"
-
-    return supplied
+def _supplied(task: Task, context: float, cluster: str) -> str:
+    """What goal the rest of a context's cluster, such as "0+2", supplies."""
+    others = {task.goals[int(other)] for other in cluster.split("+") if int(other) != context}
+    return "right" if task.goals[int(context)] in others else "wrong" if others else "none"
 
 
 def borrowed_goals(results: Results, shares: Mapping[str, pd.DataFrame]) -> Figure:

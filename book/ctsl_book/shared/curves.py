@@ -3,17 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ctsl.analysis.curves import (
-    LAST_STEP,
-    cumulative_steps,
-    kl_mapping,
-    kl_reward,
-    pool,
-    steps_by_visit,
-)
+from ctsl.analysis.curves import cumulative_steps, kl_mapping, kl_reward, pool, steps_by_visit
 from ctsl.running.results import Results
 
-__all__ = ["LAST_STEP", "cumulative_steps", "kl_mapping", "kl_reward", "pool", "steps_by_visit"]
+__all__ = ["cumulative_steps", "kl_mapping", "kl_reward", "pool", "steps_by_visit"]
 
 MET_BEFORE = ("Neither", "Goal only", "Mapping only", "Both, apart", "Both, together")
 

@@ -38,15 +38,14 @@ def loss_gap(
     goals: ArrayLike,
     mappings: ArrayLike,
     *,
-    kinds: int = KINDS,
     alpha: ArrayLike = 1.0,
     noise: ArrayLike = 0.0,
     misread: str = "fresh",
 ) -> np.ndarray:
     """Joint clustering's loss minus independent's, in bits. Above zero, independent wins."""
-    independent = sequence_loss(goals, kinds=kinds, alpha=alpha)
+    independent = sequence_loss(goals, kinds=KINDS, alpha=alpha)
     joint = sequence_loss(
-        goals, given=mappings, kinds=kinds, alpha=alpha, noise=noise, misread=misread
+        goals, given=mappings, kinds=KINDS, alpha=alpha, noise=noise, misread=misread
     )
     return joint - independent
 
