@@ -41,13 +41,19 @@ def show(figure: Any, *, caption: str, alt: str) -> None:
     if layout := figure.get_layout_engine():  # or savefig would draw it all twice
         layout.execute(figure)
         figure.set_layout_engine(None)
-    png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=DRAWN_DPI, bbox_inches=figure.get_tightbbox().padded(0.1))
+    png, crop = io.BytesIO(), figure.get_tightbbox().padded(0.1)
+    figure.savefig(png, format="png", dpi=DRAWN_DPI, bbox_inches=crop)
     plt.close(figure)
-    width = int.from_bytes(png.getvalue()[16:20])  # where a PNG file states its width
-    image = (
-        f'<img src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}" '
-        f'alt="{html.escape(alt)}" width="{width * SHOWN_DPI // DRAWN_DPI}">'
-    )
-    display({"text/html": image, "text/plain": alt}, metadata={"figure": True}, raw=True)
+    source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    image = f'<img src="{source}" alt="{html.escape(alt)}" width="{int(crop.width * SHOWN_DPI)}">'
+    notes = [[*note.get_window_extent().extents] for note in [*figure.texts, *figure.legends]]
+    panels = [_panel(ax) for ax in figure.axes if ax.get_visible()]
+    about = {"figure": True, "crop": [*crop.extents * DRAWN_DPI], "notes": notes, "panels": panels}
+    display({"text/html": image, "text/plain": alt}, metadata=about, raw=True)
     say(caption)
+
+
+def _panel(ax: Any) -> dict[str, Any]:
+    """Where a panel is drawn, and whether it has a y axis. The book stacks panels on a phone."""
+    y = {"ylim": ax.get_ylim(), "off": not ax.axison, "bare": not ax.yaxis.get_tightbbox()}
+    return {"whole": [*ax.get_tightbbox().extents], "frame": [*ax.bbox.extents], **y}

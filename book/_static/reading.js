@@ -14,7 +14,8 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function target() {
     const named = document.querySelector(":target");
-    return named?.closest("blockquote") ?? named;
+    const panel = named && document.querySelector(`.stack > [data-for="${CSS.escape(named.id)}"]`);
+    return panel?.getClientRects().length ? panel : named?.closest("blockquote") ?? named;
   }
 
   function land() {
@@ -48,12 +49,12 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function sign(boxes) {
     for (const [box, more] of boxes.map((each) => [each, sides(each)])) {
-      if (more) Object.assign(box, { tabIndex: 0 }).dataset.more = more;
+      if (more) Object.assign(box, box.matches(".cm-scroller") ? {} : { tabIndex: 0 }).dataset.more = more; // an editor takes the focus itself
       else delete box.dataset.more;
     }
   }
 
-  const signAll = () => sign([...article.querySelectorAll("table, pre, div.math, figure img")].flatMap(scroller));
+  const signAll = () => sign([...article.querySelectorAll("table, pre, div.math, .cm-content")].flatMap(scroller));
   new ResizeObserver(() => frame().then(signAll)).observe(article);
   settled.then(signAll);
   article.addEventListener("scroll", (event) => event.target.dataset.more && sign([event.target]), true);

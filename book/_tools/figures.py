@@ -2,6 +2,7 @@
 
 import base64
 import html
+import json
 import re
 import struct
 from pathlib import Path, PurePosixPath
@@ -19,7 +20,7 @@ def is_figure(output: NotebookNode) -> bool:
 
 
 def extract(notebook: NotebookNode, page: PurePosixPath, site: Path) -> None:
-    """Move the images into files, each a link to its full size."""
+    """Move the images into files, each a link to its full size with its layout for panels.js."""
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
         if is_figure(output) and (found := EMBEDDED_PNG.search(output.data["text/html"])):
             file = f"_static/figures/{page.stem}-{digest(found[1])}.png"
@@ -27,7 +28,9 @@ def extract(notebook: NotebookNode, page: PurePosixPath, site: Path) -> None:
             (site / file).write_bytes(png := base64.b64decode(found[1]))
             url = html.escape(root_from(page) + file)
             image = _with_height(output.data["text/html"].replace(found[0], f'src="{url}"'), png)
-            output.data["text/html"] = f'<a href="{url}">{" ".join(image.split())}</a>'
+            layout = html.escape(re.sub(r"(\.\d{3})\d+", r"\1", json.dumps(output.metadata)))
+            opening = f'<a href="{url}" data-layout="{layout}">'
+            output.data["text/html"] = f"{opening}{' '.join(image.split())}</a>"
 
 
 def _with_height(image: str, png: bytes) -> str:

@@ -33,18 +33,17 @@ def draw_task(task: Task) -> Figure:
     goals = _goal_names(task, contexts)
     mappings = list(dict.fromkeys(context.mapping for context in contexts))
     keys = _keys_shown(mappings)
-    rows = max(len(contexts), len(goals))
+    span = max(len(contexts), len(goals), 5)
     figure, (floor, links, table) = style.figure(
-        1, 3, height=max(2.7, 1.2 + 0.3 * rows), width_ratios=[1.9, 2.9, 2.2]
+        1, 3, height=1.2 + 0.3 * span, width_ratios=[1.9, 2.9, 2.2]
     )
     _draw_floor(floor, task, goals)
-    span = max(rows, 5)
     heights = _spread(mappings, span)
     draw_keys(table, mappings, keys=keys, heights=list(heights.values()))
     table.set_title("Mappings, by key", fontsize=10)
     for ax in (links, table):
         ax.set_ylim(span, 0)
-    _draw_links(links, table, contexts, goals, span, _later(task))
+    _draw_links(links, table, contexts, goals, heights, _later(task))
     figure.supxlabel(_note(task, len(keys)), fontsize=9, color=style.GREY, parse_math=False)
     return figure
 
@@ -146,12 +145,11 @@ def _draw_links(
     table: Axes,
     contexts: Sequence[Context],
     goals: dict[Any, tuple[str, str]],
-    span: int,
+    mapping_y: Mapping[Any, float],
     later: Mapping[Any, str],
 ) -> None:
     """Goals on the left and contexts in the middle, joined to each other and to the key table."""
-    goal_y, context_y = _spread(list(goals), span), _spread(contexts, span)
-    mapping_y = _spread(list(dict.fromkeys(c.mapping for c in contexts)), span)
+    goal_y, context_y = (_spread(list(items), ax.get_ylim()[0]) for items in (goals, contexts))
     names = [short(context.name, MOST_LETTERS) for context in contexts]
     left, middle = 0.24, 0.64
     half = 0.02 + 0.0145 * max(map(len, names))  # lines stay level while they pass under a name
@@ -192,7 +190,7 @@ def _note(task: Task, keys: int) -> str:
     return textwrap.fill(" ".join(notes), 105)
 
 
-def _spread(items: Sequence[Hashable], span: int) -> dict[Any, float]:
+def _spread(items: Sequence[Hashable], span: float) -> dict[Any, float]:
     """A height for each item, evenly spaced between 0 and ``span``."""
     return {item: (i + 0.5) * span / len(items) for i, item in enumerate(items)}
 

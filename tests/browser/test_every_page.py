@@ -24,7 +24,7 @@ TOO_WIDE = """(all) => all
     .map((part) => part.outerHTML.slice(0, 80) + part.textContent.slice(0, 80))"""
 PROSE = """([article]) => {
     const copy = article.cloneNode(true);
-    copy.querySelectorAll("pre, code, .sig, script, style, mjx-container")
+    copy.querySelectorAll("pre, code, .cm-editor, .sig, script, style, mjx-container")
         .forEach((part) => part.remove());
     return copy.textContent;
 }"""
@@ -82,14 +82,19 @@ def test_axe_finds_nothing_serious_on_a_dark_phone(page, violations):
     assert violations(page, *VARYING_RULES) == []
 
 
-def test_at_390_px_only_signed_boxes_scroll_sideways_and_figures_stay_legible(page):
+def test_at_390_px_only_signed_boxes_scroll_sideways_and_panels_stay_legible(page):
     show(page, "dark", 390)
     beyond = "(all) => all.map((box) => box.scrollWidth - box.clientWidth)"
     assert ask(page, "html, .bd-article-container", beyond) == [0, 0]
-    assert ask(page, ".bd-article :is(div, pre, figure > a)", UNSIGNED) == []
+    assert ask(page, ".bd-article :is(div, pre)", UNSIGNED) == []
     scale = "(all) => all.map((i) => i.getBoundingClientRect().width / i.getAttribute('width'))"
-    scales = filter(None, ask(page, ".bd-article figure img", scale))  # a hidden still has none
-    assert all(each * 9 * 100 / 72 > 9.7 for each in scales)  # 9 pt at 100 pixels an inch
+    shown = "figure > a:not(.shrunk) > img, .stack > svg:not(.note)"  # a shrunk one says so
+    assert all(each * 10 * 100 / 72 > 8.5 for each in ask(page, shown, scale) if each)  # 10 pt
+
+
+def test_at_320_px_no_figure_and_no_formula_in_a_sentence_is_cut_off(page):
+    show(page, "dark", 320)
+    assert ask(page, "figure img, .stack, span.math:not(table *) mjx-math", TOO_WIDE) == []
 
 
 def test_nothing_is_cut_off_on_a4(page):

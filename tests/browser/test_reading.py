@@ -1,10 +1,12 @@
 """Getting around the site: links, a phone's menus, Back, solutions, downloads and the themes."""
 
+import io
 import re
 
 import lxml.html
 import nbformat
 import pytest
+from matplotlib.image import imread
 from playwright.sync_api import Error, expect
 
 CHAPTER = "book/paper/entropy.html"
@@ -15,6 +17,7 @@ SETTLED = """async () => {
 }"""
 CAPTION = """string((//figure[@id=$anchor or .//@id=$anchor]
     | //div[@id=$anchor]/following-sibling::*[1])//figcaption)"""
+EQUATION = "//div[contains(@class, 'math')][@id=$anchor or span/@id=$anchor]"
 
 
 def test_only_the_sites_address_can_be_reached(tabs, origin):
@@ -69,7 +72,7 @@ def test_a_phones_contents_close_after_a_choice_and_show_what_was_chosen(visit):
 
 
 def test_the_sign_of_more_follows_a_sideways_scroll(visit):
-    box = visit(CHAPTER, "phone").locator("figure > a[data-more]").first
+    box = visit("book/reference/notation.html", "phone").locator("[data-more]:has(table)").first
     expect(box).to_have_attribute("data-more", "right")
     assert "Scroll sideways" in box.evaluate("(box) => getComputedStyle(box, '::before').content")
     box.evaluate("(box) => box.scrollBy(9999, 0)")
@@ -89,6 +92,35 @@ def test_a_link_leaves_its_target_in_view_once_the_page_has_settled(visit, link,
     tab.evaluate(SETTLED)
     expect(tab.locator(shown)).to_be_in_viewport(ratio=0.99)
     assert 48 <= tab.locator(":target").evaluate("(it) => it.getBoundingClientRect().top") < 150
+
+
+@pytest.mark.parametrize(("panel", "place"), [("6b", 0), ("6c", 1), ("6e", 1)])
+def test_on_a_phone_a_link_to_a_panel_shows_that_panel_whole(visit, panel, place):
+    tab = visit(f"book/paper/meta.html#fig-{panel}", "phone")
+    tab.evaluate(SETTLED)
+    shown = tab.locator("figure:has(:target) .stack > svg:not(.note)").nth(place)
+    expect(shown).to_be_in_viewport(ratio=0.99)
+    assert 48 <= shown.bounding_box()["y"] < 150
+
+
+def test_on_a_phone_a_panel_is_given_the_axis_that_it_shares(visit):
+    tab = visit("book/paper/meta.html#fig-6e", "phone")
+    left, right = tab.locator("figure:has(:target) .stack > svg:not(.note)").all()
+    for panel in (left, right):
+        pixels = imread(io.BytesIO(panel.screenshot()))[..., :3]
+        margin = pixels[len(pixels) // 4 : -len(pixels) // 4, :20]
+        assert (margin.max(axis=-1) < 0.5).sum() > 30  # the ink of the axis's label
+    assert right.bounding_box()["width"] == pytest.approx(left.bounding_box()["width"], abs=15)
+
+
+def test_the_index_leads_to_each_equation_itself(site):
+    index = site / "book/replication/figures.html"
+    rows = lxml.html.parse(index).xpath("//tr[starts-with(td[1], 'Eq ')]")
+    assert len(rows) > 20
+    for row in rows:
+        path, _, anchor = row[-1].find(".//a").get("href").partition("#")
+        (there,) = lxml.html.parse(index.parent / path).xpath(EQUATION, anchor=anchor)
+        assert rf"\tag{{{row[0].text_content().removeprefix('Eq ')}}}" in there.text_content()
 
 
 def test_a_link_to_a_vote_keeps_what_follows_off_the_screen(visit):

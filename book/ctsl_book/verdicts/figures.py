@@ -36,11 +36,11 @@ def printed_against_ours(records: list[Record]) -> Figure:
     rows: list[Record | str] = []
     for chapter, found in by_chapter(drawable(records)).items():
         rows += [found[0].get("title", chapter), *found]
-    figure, ax = style.figure(height=1.2 + 0.185 * len(rows))
+    figure, ax = style.figure(height=1.2 + 0.185 * len(rows), width=4.4)  # it fits a phone
     across = ax.get_yaxis_transform()
     for y, row in enumerate(rows):
         if isinstance(row, str):
-            ax.axhspan(y - 0.5, y + 0.5, color="#EDEDED", linewidth=0)
+            ax.axhspan(y - 0.5, y + 0.5, color="#EDEDED", linewidth=0, zorder=2)
             ax.text(0.01, y, row, transform=across, va="center", weight="bold", size=9)
         else:
             name = ", ".join(WORDS.get(part, part) for part in row["id"].split(".")[1:])
@@ -49,13 +49,13 @@ def printed_against_ours(records: list[Record]) -> Figure:
     for reading in READINGS:
         _points(ax, rows, reading)
     ax.axvline(100, color=style.GREY, linewidth=0.8, zorder=1)
-    ax.set(xlabel="Ours, as a percentage of the printed value", yticks=[])
+    ax.set(xlabel="Ours (% of the printed value)", yticks=[])
     ax.set(xlim=(-4, 204), ylim=(len(rows) - 0.3, -0.5))
     handles = [
         Line2D([], [], label=label, color=colour, marker=marker, linestyle="")
         for label, colour, marker, _ in READINGS.values()
     ]
-    figure.legend(handles=handles, loc="outside upper right", ncols=2, frameon=False)
+    figure.legend(handles=handles, loc="outside upper right", ncols=2, frameon=False, fontsize=9)
     return figure
 
 
