@@ -145,8 +145,8 @@ def _answers(entry: Entry, article: HtmlElement) -> Iterator[str]:
         pointer = f'<p class="pointer" id="{here}"><b>{label}</b> <a href="#{there}">See</a></p>'
         fold.getparent().replace(fold, lxml.html.fromstring(pointer))
         yield "" if n else f"<h2>{html.escape(entry.title)}</h2>"
-        yield f'<h3 class="pointer" id="{there}">{html.escape(heading)} <a href="#{here}">From</a>'
-        yield f"</h3>{_markup(fold)}"
+        yield f'<div class="pointer" id="{there}"><h3>{html.escape(heading)}</h3>'
+        yield f'<a href="#{here}">From</a></div>{_markup(fold)}'
 
 
 def _anchor(page: str, fragment: str = "") -> str:
