@@ -19,8 +19,8 @@ document.addEventListener("DOMContentLoaded", () => {
   const AMERICAN = [[/(?<=[iy])z(?=e|ing|ation)/, "s"], [/(?<=...)our(?=s?$|ed|ing|al|ite|hood)/, "or"], [/tre[sd]?$/, "ter"]];
   const DULL = new Set([...stopwords, ..."an can did do does how i mean me my s what when where which who why you".split(" ")]);
   const WORD = /([Pp]seudo|\p{L}+|\d+(?:\.\d+)?)/u; // so "3B" is two words, and "Fig 3" is a part of "Fig 3B"
-  // A term is a word, or words that must stand together: a quotation, a numbered thing, or a denial.
-  const TERM = /["“][^"“”]+["”]|\b(?:fig(?:ure)?|eq(?:n|uation)?|sim(?:ulation)?|exercise|experiment|class|claim|s)s?[. (]*\d+(?:\.\d+)?[a-e]?\b|\bnot \p{L}+|\p{L}+|\d+(?:\.\d+)?/gu;
+  // A term is a word, or words that must stand together: a quotation, a numbered thing, a denial or a compound.
+  const TERM = /["“][^"“”]+["”]|\b(?:fig(?:ure)?|eq(?:n|uation)?|sim(?:ulation)?|exercise|experiment|class|claim|s)s?[. (]*\d+(?:\.\d+)?[a-e]?\b|\bnot \p{L}+|\p{L}+(?:-\p{L}+)*|\d+(?:\.\d+)?/gu;
   const stemmer = new Stemmer();
   const stems = new Map();
 
