@@ -45,6 +45,6 @@ document.addEventListener("DOMContentLoaded", () => {
     const [link, wide] = [image.parentElement, image.getAttribute("width") > PHONE];
     const tiles = wide ? stack(image, JSON.parse(link.dataset.layout)) : [];
     if (tiles.length) link.append(html("span.stack", { role: "img", "aria-label": image.alt }, tiles));
-    else if (wide) link.classList.add("shrunk");
+    if (wide) link.dataset.hint = tiles.length ? "Left to right is top to bottom here" : "Zoom, or turn your phone, to see it larger";
   }
 });

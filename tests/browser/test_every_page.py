@@ -88,7 +88,7 @@ def test_at_390_px_only_signed_boxes_scroll_sideways_and_panels_stay_legible(pag
     assert ask(page, "html, .bd-article-container", beyond) == [0, 0]
     assert ask(page, ".bd-article :is(div, pre)", UNSIGNED) == []
     scale = "(all) => all.map((i) => i.getBoundingClientRect().width / i.getAttribute('width'))"
-    shown = "figure > a:not(.shrunk) > img, .stack > svg:not(.note)"  # a shrunk one says so
+    shown = "figure > a:not([data-hint]) > img, .stack > svg:not(.note)"  # the others say "Zoom"
     assert all(each * 10 * 100 / 72 > 8.5 for each in ask(page, shown, scale) if each)  # 10 pt
 
 
