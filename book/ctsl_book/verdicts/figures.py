@@ -50,7 +50,7 @@ def printed_against_ours(records: list[Record]) -> Figure:
         _points(ax, rows, reading)
     ax.axvline(100, color=style.GREY, linewidth=0.8, zorder=1)
     ax.set(xlabel="Ours (% of the printed value)", yticks=[])
-    ax.set(xlim=(-4, 204), ylim=(len(rows) - 0.3, -0.5))
+    ax.set(xticks=range(0, 201, 50), xlim=(-4, 204), ylim=(len(rows) - 0.3, -0.5))
     handles = [
         Line2D([], [], label=label, color=colour, marker=marker, linestyle="")
         for label, colour, marker, _ in READINGS.values()
