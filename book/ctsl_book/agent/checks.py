@@ -7,8 +7,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, filled, require
 
-__all__ = ["q_learner", "sticky", "two_alphas"]
-
 WORLD = SimpleNamespace(keys=8, size=(6, 6), walls=(), labels=())
 
 

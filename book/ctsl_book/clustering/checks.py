@@ -6,8 +6,6 @@ import numpy as np
 
 from ctsl_book.exercises import close, function, require
 
-__all__ = ["forecast_score", "joint_posterior"]
-
 
 def joint_posterior(answer: Any) -> str:
     """``answer(prior, rewards, mappings)`` is Eq 4 with the likelihood of Eq 8."""
