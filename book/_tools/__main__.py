@@ -12,6 +12,7 @@
   make class GAMES=codes.txt
                              draw a class's games, from a file of codes or a folder of CSVs
   make pdf                   print the book to _build/ctsl.pdf; this needs Chromium or Chrome
+  make pdf PARTS=lessons     the lessons alone, in _build/ctsl-lessons.pdf
   make verify [ACCEPT=yes]   fail if a verdict differs from the committed one, or accept it
   make verify SEED=n         the same at another seed, where a borderline verdict may differ
   make seeds [SEEDS=10]      measure every verdict at that many seeds, and mark the borderline

@@ -31,6 +31,7 @@ def test_the_stepper_steps(firefox):
     _, step = data_of(firefox, "stepper")["opening"]
     firefox.click(".stepper .buttons button:nth-child(2)")
     assert firefox.text(".stepper .value") == str(step + 1)
+    firefox.click(".stepper [type=checkbox]")  # Explain
     firefox.click(".stepper [type=range]")
     firefox.type(END)
     assert firefox.text(".stepper .sides").count("reached the goal") == 2

@@ -76,9 +76,12 @@ def test_the_download_carries_an_edit_to_every_cell(opened, name):
 def test_reset_can_be_undone_even_after_a_reload(opened):
     cell = cells(tab := opened(CRP), ".tag_answer").first
     original = code(cell)
+    write(cell, original + "  # as many lines, so that the buttons stay where they are")
+    button(cell, "Reset").dblclick()  # the second click lands on Undo
+    assert code(cell) == original
     type_in(cell, mine := "mine = '</div><b>'")
-    button(cell, "Reset").dblclick()
-    tab.keyboard.press("Space")  # neither this nor the second click may land on Undo
+    button(cell, "Reset").click()
+    tab.keyboard.press("Space")  # which must not land on Undo
     tab.reload()
     cells(tab)
     assert code(cell) == original

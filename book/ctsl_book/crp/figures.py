@@ -27,7 +27,7 @@ def braces(partition: Sequence[int]) -> str:
 
 def tree(alpha: float) -> Figure:
     """How the five partitions of three contexts arise, with Eq 5 on each branch."""
-    figure, ax = style.figure(height=2.9)
+    figure, ax = style.figure(width=4.9, height=2.9)
     leaves = crp.partitions(3)
 
     def place(partition: tuple[int, ...]) -> tuple[int, float]:
@@ -44,7 +44,7 @@ def tree(alpha: float) -> Figure:
             ax.text(x, y, chance(branch), backgroundcolor="white", **CENTRED)
     for y, leaf in enumerate(leaves):
         ax.text(2.6, y, chance(crp.prior(leaf, alpha), 3), weight="bold", **CENTRED)
-    titles = {0: "Context 0 arrives", 1: "then context 1", 2: "then context 2", 2.6: "Prior"}
+    titles = {0: "Context 0", 1: "then 1", 2: "then 2", 2.6: "Prior"}
     for x, title in titles.items():
         ax.text(x, -0.9, title, **CENTRED)
     ax.set(xlim=(-0.35, 2.8), ylim=(4.4, -1.2))
@@ -54,7 +54,7 @@ def tree(alpha: float) -> Figure:
 
 def cluster_counts(draws: Mapping[float, Ints]) -> Figure:
     """Clusters against contexts, from partitions of shape (draws, contexts) for each alpha."""
-    figure, ax = style.figure()
+    figure, ax = style.figure(width=4.5)
     counts = {
         f"α = {alpha:g}": pd.DataFrame(np.maximum.accumulate(partitions, axis=1) + 1)
         for alpha, partitions in draws.items()

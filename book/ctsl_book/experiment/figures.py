@@ -55,7 +55,7 @@ def label_contrasts(ax: Axes) -> None:
     """Name the axes and agents of a plot with a row for each contrast, and rule off the rows."""
     handles, agents = ax.get_legend_handles_labels()
     labels = [style.look(agent).label for agent in agents]
-    ax.legend(handles, labels, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, frameon=False)
+    ax.legend(handles, labels, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     ax.axvline(0, color=style.GREY, linewidth=0.8, zorder=0)
     for row in ax.get_yticks()[1:]:
         ax.axhline(row - 0.5, color="0.9", linewidth=0.8)
@@ -101,12 +101,12 @@ def power(curves: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
 
 def confusion(wins: pd.DataFrame) -> Figure:
     """How many of each agent's participants (rows) each model (columns) explains best."""
-    figure, ax = style.figure(width=6, height=3)
+    figure, ax = style.figure(width=4.9, height=2.6)
     named = wins.round(1).rename(index=str.capitalize, columns=str.capitalize)
     most = wins.sum(axis=1).max()
     sns.heatmap(named, cmap="Blues", vmin=0, vmax=most, annot=True, fmt="g", cbar=False, ax=ax)
     ax.set(xlabel="Model with the most evidence", ylabel="Simulated as")
-    ax.tick_params(length=0, labelrotation=0)
+    ax.tick_params(length=0, labelrotation=0, labelsize=9)
     return figure
 
 

@@ -22,7 +22,8 @@ def sequences(rows: Mapping[str, str]) -> Figure:
     """Named sequences, as rows of tiles. A and 1 share a tint, as do B and 2, and so on."""
     symbols = pd.DataFrame({name: pd.Series(list(row)) for name, row in rows.items()}).T
     tints = symbols.map("A1B2C3D4".index, "ignore").rename(columns=lambda t: t + 1) // 2
-    figure, ax = style.figure(height=0.7 + 0.3 * len(rows))
+    width = style.WIDTH if symbols.shape[1] > 24 else 4.9
+    figure, ax = style.figure(width=width, height=0.7 + 0.3 * len(rows))
     texts = {"annot": symbols if symbols.shape[1] <= 40 else False, "fmt": "", "xticklabels": 4}
     sns.heatmap(tints, cmap=TINTS, vmin=0, vmax=3, linewidths=1, cbar=False, ax=ax, **texts)
     ax.set_xlabel("Context")
@@ -52,7 +53,7 @@ def bias_curves(alphas: Sequence[float], contexts: int) -> Figure:
 
 def experience(gaps: pd.DataFrame) -> Figure:
     """The expected gap on the next context, for up to six values of m. Dots mark overtaking."""
-    figure, ax = style.figure(height=4)
+    figure, ax = style.figure(width=4.9, height=3.6)
     shown = gaps[np.unique(np.linspace(0, gaps.shape[1] - 1, 6).round().astype(int))]
     colours = sns.color_palette("viridis", shown.shape[1] + 1)[:-1]
     named = shown[1:].rename(columns="m = {}".format).rename_axis(columns=None)

@@ -37,7 +37,7 @@ def advantage(found: pd.DataFrame) -> Figure:
 
 def against_prediction(found: pd.DataFrame) -> Figure:
     """Steps saved against bits saved, with a line for each number of contexts."""
-    figure, ax = style.figure(height=3.8)
+    figure, ax = style.figure(width=4.8, height=3.8)
     points = found.assign(steps=values(found["advantage"])).reset_index()
     looks: dict[str, Any] = {"hue": "contexts", "style": "contexts", "palette": "flare"}
     sns.lineplot(points, x="predicted", y="steps", markers=True, errorbar=None, ax=ax, **looks)

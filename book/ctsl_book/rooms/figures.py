@@ -112,7 +112,7 @@ def log_scale(ax: Axes) -> None:
 
 def other_rooms(tables: Mapping[str, pd.DataFrame]) -> Figure:
     """Both mean costs in several sets of rooms, given a table of runs for each."""
-    figure, axes = style.figure(2, height=4.8, sharex=True)
+    figure, axes = style.figure(2, width=4.8, height=4.8, sharex=True)
     runs = pd.concat([own.assign(task=name) for name, own in tables.items()], ignore_index=True)
     for ax, cost in zip(axes, COSTS, strict=True):
         _bars(ax, runs, "task", cost)

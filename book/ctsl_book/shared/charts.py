@@ -42,7 +42,8 @@ def panel(title: str, x: Data, y: Data, fixed: Sequence[Data] = ()) -> Data:
 
 def draw(panels: Sequence[Data], layers: Sequence[Sequence[Data]]) -> Figure:
     """The panels side by side, each with its layer of further series on top."""
-    figure, axes = style.figure(1, len(panels), squeeze=False)
+    width = style.WIDTH if len(panels) > 1 else 4.8
+    figure, axes = style.figure(1, len(panels), width=width, squeeze=False)
     for ax, chart, layer in zip(axes[0], panels, layers, strict=True):
         for each in [*chart["series"], *layer]:
             _draw_series(ax, each)
