@@ -158,7 +158,7 @@ class Posteriors:
         key = groups.owner
         for side in cluster.T:
             key = key * self.clusters.count + side
-        place = key.argsort()
+        place = key.argsort(kind="stable")  # quicker, as the keys come in long runs
         key, score = key[place], self.partitions.score(partitions)[place]
         starts = true(np.append(True, key[1:] != key[:-1]))
         alike = grouped(np.append(starts[1:], len(place)) - starts)

@@ -59,9 +59,9 @@ class Clusters(Store[Cluster]):
 
         A copy has its original's counts, as the newcomer has no data yet.
         """
-        originals, first, copy = np.unique(hosts, return_index=True, return_inverse=True)
+        originals, copy = np.unique(hosts, return_inverse=True)
         copies = take(self.items, originals)
-        copies.members[np.arange(len(originals)), newcomer[first]] = True
+        copies.members[copy, newcomer] = True
         return self.append(copies._replace(size=copies.size + 1)) + copy
 
     def keep_only(self, needed: ClusterIds) -> ClusterIds:

@@ -77,6 +77,7 @@ def test_axe_finds_nothing_serious_on_a_light_desktop(page, violations):
     assert violations(page) == []
 
 
+@pytest.mark.thorough
 def test_axe_finds_nothing_serious_on_a_dark_phone(page, violations):
     show(page, "dark", 390)
     assert violations(page, *VARYING_RULES) == []

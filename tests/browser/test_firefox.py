@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.browser.live import require_python
 from tests.browser.widgets import GAME, SLIDERS, STEPPER, route
 
@@ -61,6 +63,7 @@ def test_back_from_the_cache_brings_the_new_theme_and_no_menu(firefox):
     assert firefox.evaluate(f"[kept.open, {theme}]") == [False, chosen] != [False, before]
 
 
+@pytest.mark.thorough
 def test_live_cell(firefox, site):
     require_python(site)
     firefox.goto("book/foundations/agent.html")

@@ -99,6 +99,7 @@ def best_keys(data, number):
     return [key for i, start, *_ in rounds for key in route(data, data["islands"][i], start)]
 
 
+@pytest.mark.thorough
 def test_a_game_becomes_a_code_and_a_file_and_is_scored_by_the_readers_agents(
     visit, site, tmp_path
 ):

@@ -26,6 +26,14 @@ from tests.live import solutions
 PAGE = "book/foundations/agent.html"
 WATCH = "(it) => new MutationObserver(() => note(it.textContent)).observe(it, {childList: true})"
 
+# Reset would restart Python after an error, which takes seconds. Another tab's news does not.
+FORGET = """() => {
+    localStorage.clear();
+    dispatchEvent(new Event("storage"));
+    for (const cell of document.querySelectorAll(".live-ran")) cell.classList.remove("live-ran");
+    for (const output of document.querySelectorAll(".live-output")) output.replaceChildren();
+}"""
+
 
 @pytest.fixture
 def page(visit, site):
@@ -66,8 +74,7 @@ def nested(browser, site):
 @pytest.fixture
 def tab(nested):
     yield nested
-    for reset in reversed(nested.locator(".live-controls button:visible", has_text="Reset").all()):
-        reset.click()
+    nested.evaluate(FORGET)
 
 
 def holding(tab, text):

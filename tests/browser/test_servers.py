@@ -43,7 +43,8 @@ def nginx(site, tmp_path_factory):
         server.terminate()
 
 
-@pytest.mark.parametrize("place", [pytest.param("", marks=pytest.mark.thorough), "old/"])
+@pytest.mark.thorough
+@pytest.mark.parametrize("place", ["", "old/"])
 def test_a_cell_runs_behind_nginx(browser, nginx, place):
     with browser.new_page() as tab:
         tab.goto(f"{nginx}{place}book/foundations/crp.html")

@@ -39,6 +39,7 @@ def download(tab):
     return started.value
 
 
+@pytest.mark.thorough
 def test_from_typing_in_the_page_to_the_table_of_marks(opened, tmp_path):
     tab, right = opened(CRP), solutions("crp")
     for cell, answer in zip(cells(tab, ".tag_answer").all(), right[:-1], strict=False):

@@ -38,6 +38,7 @@ def assert_agrees(name, reading, agent, targets, runs, seeds):
 
 
 @pytest.mark.parametrize(("name", "reading", "agent", "targets"), cases("sim[12]"))
+@pytest.mark.thorough
 def test_simulations_1_and_2_with_five_seeds_pooled(name, reading, agent, targets):
     assert_agrees(name, reading, agent, targets, 150, range(5))
 
