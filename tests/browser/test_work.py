@@ -67,11 +67,11 @@ def test_without_edits_the_download_is_the_notebook_as_built(opened, site, serve
 @pytest.mark.parametrize("name", WITH_LIVE_CELLS)
 def test_the_download_carries_an_edit_to_every_cell(opened, name):
     tab = opened(BOOK.chapters[name].with_suffix(".html").as_posix())
-    edits = [f"mine = 'α{number}'" for number in range(cells(tab).count())]
+    edits = [f"edit = 'α{number}'" for number in range(cells(tab).count())]
     for cell, edit in zip(cells(tab).all(), edits, strict=True):
         write(cell, edit)
     notebook = nbformat.read(download(tab).path(), 4)
-    assert [cell.source for cell in notebook.cells if cell.source.startswith("mine")] == edits
+    assert [cell.source for cell in notebook.cells if cell.source.startswith("edit ")] == edits
 
 
 def test_reset_can_be_undone_even_after_a_reload(opened):
