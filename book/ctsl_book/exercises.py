@@ -25,6 +25,8 @@ from numpy.typing import ArrayLike
 
 __all__ = ["check"]
 
+latest: dict[str, str] = {}  # the status of each exercise's last check, for the cell that marks it
+
 _STATUSES = {
     "passed": ("✓ Correct.", "#009E73"),
     "failed": ("✗ Not yet.", "#D55E00"),
@@ -65,6 +67,7 @@ class Feedback:
 def check(name: str, answer: Any) -> Feedback:
     """Check your answer to the exercise ``name``, and say what is wrong with it, if anything."""
     feedback = _judged(name, answer)
+    latest[name] = feedback.status
     vars(builtins).get("announce", id)(feedback)  # the page shows it, whatever line follows
     return feedback
 

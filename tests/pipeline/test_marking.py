@@ -46,7 +46,9 @@ def hand_in(folder, **copies):
 def test_a_batch_of_slips_and_tricks(tmp_path):
     marking.set_up(tmp_path)
     given = nbformat.read(tmp_path / "release/crp/crp.ipynb", 4)
-    slips = answered(given, ["np.log(np.zeros(1))\n" + RIGHT[0], *RIGHT[1:]])
+    renamed = RIGHT[2].replace("discounted", "mine").replace("crp.mine", "crp.discounted")
+    assert "def mine" in renamed
+    slips = answered(given, ["np.log(np.zeros(1))\n" + RIGHT[0], RIGHT[1], renamed])
     slips.cells.remove(next(filter(is_mark, slips.cells)))
     slips.cells.insert(slips.cells.index(twice := answers(slips)[1]), copy.deepcopy(twice))
     tricks = answered(given, [FORGED + answers(given)[0].source.replace("...", "0.25")])

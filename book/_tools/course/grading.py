@@ -1,7 +1,7 @@
 """A course folder for nbgrader, with an assignment for each chapter that has checked exercises.
 
-An assignment is the student's notebook. After each answer comes a locked cell that repeats its
-``check``, and is worth a point.
+An assignment is the student's notebook. After each answer comes a locked cell, which is
+worth a point if the answer's ``check`` passes.
 """
 
 import ast
@@ -30,10 +30,11 @@ c.Execute.timeout = 30  # seconds for a cell, once the student's code has begun
 UNEDITED_TIMEOUT = "c.Execute.timeout = 600  # seconds for one cell\n"  # as release 0.2 wrote it
 TEST = """\
 # This cell marks the answer above. It cannot be edited.
-from ctsl_book.exercises import check
+from ctsl_book.exercises import check, latest
 
-feedback = {call}
-assert feedback.status == "passed", feedback\
+if latest.get("{name}") != "passed":  # an answer may have been checked under another name
+    feedback = {call}
+    assert feedback.status == "passed", feedback\
 """
 
 
@@ -67,7 +68,7 @@ def _marked(cell: NotebookNode) -> Iterator[NotebookNode]:
             case ast.Call(func=ast.Name(id="check"), args=[ast.Constant(value=str(name)), *_]):
                 id = name.replace(".", "-")
                 metadata = {"nbgrader": _metadata(id, answer=False) | {"points": 1}}
-                source = TEST.format(call=ast.get_source_segment(cell.source, node))
+                source = TEST.format(name=name, call=ast.get_source_segment(cell.source, node))
                 yield new_code_cell(source, id=f"mark-{id}", metadata=metadata)
 
 
