@@ -44,7 +44,8 @@ def test_the_example_chapter_is_accepted_and_its_solution_passes(tmp_path):
     new = {"Markdown": new_markdown_cell, "Code": new_code_cell}
     cells = [new[k](text, metadata={"tags": re.findall("`(.+?)`", t)}) for k, t, text in found]
     metadata = json.loads("{" + re.search(r"```json\n(.*)", page)[1] + "}")
-    assert (len(cells), fault(cells)) == (8, None)
+    assert (len(cells), fault(cells)) == (9, None)
+    assert re.findall(r"(?m)^#+(?= )", "\n".join(c.source for c in cells)) == ["#", "##", "###"]
     assert overrides(new_notebook(cells=cells, metadata=metadata), quick=True) == {"tosses": 100}
     write(tmp_path / "ctsl_book/__init__.py", "")
     write(tmp_path / "ctsl_book/coins/checks.py", re.search(r'(?s)"""Checks.*?\n(?=```)', page)[0])
