@@ -48,6 +48,7 @@ sphinx:
     html_extra_path: [_extra]
     templates_path: [_templates]
     html_theme_options:
+      enable_search_shortcuts: false  # or Sphinx takes "/" from a live cell, for its search
       footer_content_items: [extra-footer.html, versions.html]
       navbar_persistent: []  # or the menu button is dead on phones
       use_download_button: false

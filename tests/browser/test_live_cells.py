@@ -2,6 +2,7 @@
 
 import functools
 import re
+import string
 import threading
 from http.server import ThreadingHTTPServer
 
@@ -173,6 +174,33 @@ def test_the_keyboard_edits_runs_and_leaves_a_cell(tab):
     keys.press("Escape")
     keys.press("Tab")
     expect(button(cell, "Run")).to_be_focused()
+
+
+def test_every_printable_key_is_typed_and_the_arrows_stay_in_the_cell(tab):
+    cell = cells(tab).first
+    write(cell, "")
+    cell.locator(".cm-content").click()
+    printable = f"# {string.ascii_letters}{string.digits}{string.punctuation}"
+    for key in [*printable, "ArrowLeft", "ArrowRight", "NumpadDivide"]:
+        tab.keyboard.press(key)
+    assert code(cell) == f"{printable}/"
+
+
+def test_an_answer_with_a_division_is_typed_key_by_key_and_passes(visit, site):
+    require_python(site)
+    tab = visit("book/foundations/crp.html")
+    number, answer = next((i, it) for i, it in enumerate(solutions("crp")) if "/" in it)
+    cell = cells(tab, ".tag_answer").nth(number)
+    cell.locator(".cm-content").click()
+    tab.keyboard.press("Control+a")
+    for line in answer.split("\n"):
+        tab.keyboard.type(line)
+        for key in ("Enter", "x", "Shift+Home", "Shift+Home", "Backspace"):  # undo its indenting
+            tab.keyboard.press(key)
+    assert code(cell) == f"{answer}\n"
+    tab.keyboard.press("Shift+Enter")
+    expect(finish(cell)).to_contain_text("Correct")
+    tab.evaluate("localStorage.clear()")
 
 
 def test_a_cell_that_only_shows_is_skipped_until_it_is_edited(tab):
