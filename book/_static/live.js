@@ -1,171 +1,215 @@
-// Live cells. The build marks a page that has them (book/_tools/live.py), and Python runs in a worker.
+// Live cells: the editor and its buttons. work.js keeps the edits, and python.js runs them.
 {
-  const folder = new URL("../_live/", document.currentScript.src);
-  const fromFile = location.protocol === "file:";
-  const serve = "Python cannot start from a file. To run cells, open the book with “make serve”.";
+  const isFromFile = location.protocol === "file:";
+  const SERVE = "Python cannot start from a file. To run cells, open the book with “make serve”.";
+  const MARKS = {
+    passed: "✓ Passed",
+    replaced: "An earlier answer passed",
+    unchecked: "Passed before the code above changed",
+  };
   const cells = [];
-  const queue = []; // the cell that is running, then those that wait for it
-  let worker, page;
-
-  function request(cell) {
-    if (fromFile) return cell.say(serve);
-    if (queue.includes(cell)) return;
-    cell.begin("Waiting for another cell…");
-    if (queue.push(cell) === 1) next();
-  }
-
-  function next() {
-    const [cell] = queue;
-    if (!cell) return;
-    cell.say(worker ? "Running…" : "Loading Python…");
-    worker ??= Object.assign(new Worker(new URL("worker.js", folder), { type: "module" }), {
-      onmessage: ({ data }) => receive(JSON.parse(data)),
-      onerror: () => receive({ kind: "failed", text: "its script did not load" }),
-    });
-    cell.shownFor = cell.inputs();
-    worker.postMessage(JSON.stringify({
-      imports: page.imports, elsewhere: page.elsewhere.split(" "), game: ctsl.memory("game", "localStorage").load(),
-      cells: cells.map(({ source, shows }) => ({ source, shows })), run: cells.indexOf(cell), parameters: cell.is("parameters"),
-    }));
-  }
-
-  function stop(reason) {
-    if (worker) worker.onmessage = null; // some may be on their way
-    worker?.terminate();
-    worker = null;
-    for (const cell of queue.splice(0)) cell.end(reason);
-  }
-
-  function receive(message) {
-    if (message.kind === "failed") return stop(`Python stopped, or could not load (${message.text.slice(0, 200)}). Run tries again.`);
-    if (message.kind !== "done") return queue[0]?.[message.kind](message);
-    queue.shift().end();
-    next();
-  }
 
   class Cell {
-    constructor(element) {
-      const { html, button, work } = ctsl;
-      const name = `Live cell ${cells.push(this)}`;
-      [this.element, this.paper] = [element, element.querySelector(".cell_input pre")]; // which is what gets printed
-      this.original = this.source = this.paper.textContent.trimEnd();
-      this.shownFor = this.inputs("original");
-      this.key = `ctsl-live:${location.pathname}:${this.original}`;
-      this.exercise = this.is("answer") && work.exercise(this.original) && `ctsl-exercise:${work.exercise(this.original)}`;
-      this.known = null; // what this tab last saw in the store
+    // `built` is what the build says of the cell.
+    constructor(element, built) {
+      const { html } = ctsl;
+      cells.push(this);
+      const label = `Live cell ${cells.length}`;
+      this.element = element;
+      this.built = built;
+      this.source = built.source;
+      this.known = null; // the edit that this tab last saw in the store
+      this.shownFor = this.inputs((cell) => cell.built.source);
+      this.output = new ctsl.Output(cells, this);
+      this.paper = element.querySelector(".cell_input pre"); // which is what gets printed
+
       const holder = html("div.live-editor", {});
       this.paper.after(holder);
-      this.editor = element.editor = ctsl.editor(holder, this.original, `${name}, Python`, () => this.save(), () => request(this));
-      this.run = button("Run", () => request(this));
-      this.stop = button("Stop", () => stop("Stopped."));
-      // These two take each other's place, so the second half of a double click is ignored.
-      this.reset = button("Reset", ({ detail }) => detail > 1 || this.restore());
-      this.undo = button("Undo", ({ detail }) => detail > 1 || this.bringBack());
-      this.progress = html("progress", { "aria-label": "Loading Python" });
-      this.status = html("span", { role: "status" });
-      this.passed = html("b.live-passed", {});
-      this.output = html("div.live-output.no-search", { "aria-live": "polite" });
-      const indents = ["⇤", "⇥"].map((sign, deeper) =>
-        Object.assign(button(sign, () => this.editor.indent(deeper)), { className: "live-indent", ariaLabel: deeper ? "Indent" : "Unindent" }));
-      element.querySelector(".cell_input").append(html("div.live-controls.no-search", { role: "group", "aria-label": name },
-        this.run, this.stop, indents, this.progress, this.status, this.passed, this.undo, this.reset)); // far from Stop
-      element.querySelector(".cell_input").after(html("p.live-outdated.no-search", {}, "Out of date: the code has changed since this result. Press Run."));
-      element.append(this.output);
+      const changed = () => this.save();
+      this.editor = ctsl.editor(holder, this.source, `${label}, Python`, changed, () => this.run());
+      element.editor = this.editor;
       holder.addEventListener("focusin", () => this.sync());
+
+      const input = element.querySelector(".cell_input");
+      const outdated = "Out of date: the code has changed since this result. Press Run.";
+      input.append(this.controls(label));
+      input.after(html("p.live-outdated.no-search", {}, outdated));
+      element.append(this.output.element);
       this.end("");
-      this.sync("Your edit, kept from last time.");
+      this.sync(
+        ctsl.work().isRewritten(built)
+          ? "Your edit is kept, but the book has changed this cell. Reset gives the new version."
+          : "Your edit, kept from last time.",
+      );
     }
 
-    is(tag) { return this.element.matches(`.tag_${tag}`); }
+    controls(label) {
+      const { html, button, python } = ctsl;
+      const work = ctsl.work();
+      // These take each other's place, so the second half of a double click is ignored.
+      const once = (text, act) => button(text, ({ detail }) => detail > 1 || act());
+      const indent = (sign, ariaLabel, deeper) =>
+        Object.assign(button(sign, () => this.editor.indent(deeper)), {
+          className: "live-indent",
+          ariaLabel,
+        });
+      this.buttons = {
+        run: button("Run", () => this.run()),
+        stop: button("Stop", () => python.stop("Stopped.")),
+        back: once("Bring it back", () => this.replace(work.pass(this.built).answer)),
+        undo: once("Undo", () => this.replace(work.spare(this.built))),
+        reset: once("Reset", () => this.reset()),
+      };
+      this.progress = html("progress", { "aria-label": "Loading Python" });
+      this.status = html("span", { role: "status" });
+      this.mark = html("b.live-passed", {});
+      const { run, stop, back, undo, reset } = this.buttons;
+      return html(
+        "div.live-controls.no-search",
+        { role: "group", "aria-label": label },
+        [run, stop, indent("⇤", "Unindent", false), indent("⇥", "Indent", true)],
+        [this.progress, this.status, this.mark],
+        [back, undo, reset], // far from Stop
+      );
+    }
 
-    get edited() { return this.source !== this.original; }
+    get edited() {
+      return this.source !== this.built.source;
+    }
 
-    // The cells below skip it, unless an edit may have made it do more than show a result.
-    get shows() { return this.is("shows") && !this.edited; }
-
-    get spare() { return ctsl.work.get(this.key.replace("live", "undo")) ?? this.unsaved ?? null; }
-
-    set spare(text) { ctsl.work.set(this.key.replace("live", "undo"), (this.unsaved = text)); }
+    get isBusy() {
+      return ctsl.python.queue.includes(this);
+    }
 
     // All the code that this cell's result depends on.
-    inputs(which = "source") {
-      return cells.slice(0, cells.indexOf(this) + 1).map((cell) => cell[which]);
+    inputs(read = (cell) => cell.source) {
+      return cells.slice(0, cells.indexOf(this) + 1).map(read);
     }
 
     say(text) {
       if (this.status.textContent !== text) this.status.textContent = text;
     }
 
+    reveal(line) {
+      for (let part = this.paper; part; part = part.parentElement) {
+        if (part.matches("details")) part.open = true;
+      }
+      this.editor.select(line);
+    }
+
+    // Editing
+
     // Take over what another tab, or an earlier visit, has stored.
     sync(news = "Changed in another tab.") {
-      const stored = ctsl.work.get(this.key);
+      const stored = ctsl.work().edit(this.built);
       if (stored === this.known) return;
       this.known = stored;
-      this.editor.source = stored ?? this.original;
+      this.editor.source = stored ?? this.built.source;
       this.say(news);
     }
 
     save() {
-      const { work } = ctsl;
-      const theirs = work.get(this.key) !== this.known && work.get(this.key); // news of it has not come yet
-      this.paper.textContent = this.source = this.editor.source;
-      if (theirs) this.spare = theirs;
-      const kept = work.set(this.key, this.edited ? this.source : null);
-      this.known = work.get(this.key);
-      work.edits.set(this.original, this.edited ? this.source : null);
-      if (this.exercise && !work.get(this.exercise)) work.set(this.exercise, this.edited ? "" : null);
-      if (!queue.includes(this)) this.end(theirs ? "Another tab had a different edit. Undo brings it back."
-        : !kept ? "This browser cannot keep your edit. Download the notebook to save it." : this.edited ? "Edited." : "");
-      cells.forEach((cell) => cell.refresh());
+      const work = ctsl.work();
+      const stored = work.edit(this.built);
+      const isOverwriting = stored !== null && stored !== this.known; // its news has not come yet
+      this.source = this.editor.source;
+      this.paper.textContent = this.source;
+      if (isOverwriting) work.setSpare(this.built, stored);
+      const isKept = stored === this.source || work.setEdit(this.built, this.source);
+      this.known = work.edit(this.built);
+      let news = this.edited ? "Edited." : "";
+      if (!isKept) news = "This browser cannot keep your edit. Download the notebook to save it.";
+      if (isOverwriting) news = "Another tab had a different edit. Undo brings it back.";
+      if (!this.isBusy) this.end(news);
+      for (const cell of cells) cell.refresh();
     }
 
-    restore() {
-      if (worker && !queue.length && this.failed) stop(); // whatever the error left behind goes too
-      if (queue.includes(this)) stop("Stopped.");
-      if (this.edited) this.spare = this.source;
+    // Put other code in the cell, so that Undo brings back what it had.
+    replace(source) {
+      const work = ctsl.work();
+      if (this.edited || source === work.spare(this.built)) {
+        work.setSpare(this.built, this.edited ? this.source : null);
+      }
+      this.editor.source = source ?? this.built.source;
+      this.buttons.run.focus();
+    }
+
+    reset() {
+      const { python } = ctsl;
+      const mayBeDamaged = this.failed && !python.queue.length; // by what the error left behind
+      if (mayBeDamaged || this.isBusy) python.stop("Stopped.");
       this.element.classList.remove("live-ran");
-      this.output.replaceChildren();
-      this.shownFor = this.inputs("original");
-      this.editor.source = this.original;
-      this.run.focus();
-    }
-
-    // Exchange the code for what Reset or another tab took away, so that this can be undone too.
-    bringBack() {
-      const [spare, source] = [this.spare, this.edited ? this.source : null];
-      [this.spare, this.editor.source] = [source, spare];
-      this.run.focus();
+      this.output.clear();
+      this.shownFor = this.inputs((cell) => cell.built.source);
+      this.replace(this.built.source);
     }
 
     refresh() {
       const hasResult = this.element.matches(".live-ran, .tag_draws, :has(> .cell_output)");
-      this.element.classList.toggle("live-stale", hasResult && this.inputs().some((source, i) => source !== this.shownFor[i]));
-      const passed = this.exercise && ctsl.work.get(this.exercise);
-      const text = !passed ? "" : passed === this.source ? "✓ Passed" : "An earlier answer passed";
-      if (this.passed.textContent !== text) this.passed.textContent = text;
+      const hasChanged = this.inputs().some((source, i) => source !== this.shownFor[i]);
+      this.element.classList.toggle("live-stale", hasResult && hasChanged);
+      this.state = this.built.exercise ? ctsl.work().state(this.built) : null;
+      const mark = MARKS[this.state] ?? "";
+      if (this.mark.textContent !== mark) this.mark.textContent = mark;
+      this.buttons.back.hidden = this.state !== "replaced";
+    }
+
+    // Running
+
+    run() {
+      if (isFromFile) this.say(SERVE);
+      else ctsl.python.run(this);
     }
 
     begin(text) {
-      [this.outcome, this.failed] = ["Done.", false];
+      this.outcome = "Done.";
+      this.failed = false;
+      this.reached = null; // the cell that Python is running on the way to this one
       this.element.classList.add("live-ran");
       this.element.classList.remove("live-stale");
-      this.output.replaceChildren();
-      this.output.ariaBusy = true;
-      this.stop.hidden = this.reset.hidden = false;
+      this.output.clear();
+      this.output.element.ariaBusy = true;
+      this.buttons.stop.hidden = false;
+      this.buttons.reset.hidden = false;
       this.say(text);
     }
 
+    request() {
+      for (const cell of cells) cell.sync(); // so that what passes is what the download holds
+      this.shownFor = this.inputs();
+      this.attempts = cells.map(({ built }) => ctsl.work().attempt(built));
+      return {
+        cells: cells.map(({ built, source }) => ({ ...built, built: built.source, source })),
+        run: cells.indexOf(this),
+        game: ctsl.memory("game", "localStorage").load(),
+      };
+    }
+
     end(text = this.outcome) {
-      if (document.activeElement === this.stop) this.run.focus();
-      this.stop.hidden = this.progress.hidden = true;
-      this.reset.hidden = !this.edited && !this.element.matches(".live-ran");
-      this.undo.hidden = this.spare === null;
-      this.output.ariaBusy = false;
+      const { run, stop, undo, reset } = this.buttons;
+      if (document.activeElement === stop) run.focus();
+      stop.hidden = true;
+      this.progress.hidden = true;
+      reset.hidden = !this.edited && !this.element.matches(".live-ran");
+      undo.hidden = ctsl.work().spare(this.built) === null;
+      this.output.element.ariaBusy = false;
       this.say(text);
       this.refresh();
     }
 
-    // The messages of live_runner.py and the worker. Whatever they carry is shown as text.
+    // Exercises may be done in any order, so a pass has the ones below it checked again.
+    done() {
+      if (this.state !== "passed") return;
+      for (const cell of cells.slice(cells.indexOf(this) + 1)) {
+        if (cell.state === "unchecked") cell.run();
+      }
+    }
+
+    stopped() {
+      if (this.reached) this.output.stopped(this.reached);
+    }
+
+    // The messages of the runner and the worker
 
     loading({ share }) {
       this.progress.hidden = false;
@@ -175,79 +219,81 @@
     }
 
     running({ cell }) {
+      this.reached = cells[cell];
       this.progress.hidden = true;
-      this.say(cells[cell] === this ? "Running…" : "Running the cells above…");
+      this.say(this.reached === this ? "Running…" : `Running ${this.reached.built.name} first…`);
     }
 
-    working({ text }) { this.say(text); }
-
-    summary({ text }) { this.outcome = text; }
-
-    text({ text }) {
-      if (!this.output.lastChild?.matches("pre")) this.output.append(ctsl.html("pre", { tabindex: 0 }));
-      this.output.lastChild.append(text);
+    working({ text }) {
+      if (this.reached === this) this.say(text);
     }
 
-    check({ name, status, text, frames }) {
-      this.output.append(ctsl.html("div.live-check", { "data-status": status }, text, this.places(frames)));
-      const [key, source] = [`ctsl-exercise:${name}`, this.shownFor.at(-1)];
-      if (key === this.exercise && status === "passed") ctsl.work.set(key, source);
-      else if (key === this.exercise && ctsl.work.get(key) === source) ctsl.work.set(key, "");
+    summary({ text }) {
+      this.outcome = text;
     }
 
-    chart({ title, panels, finding }) {
-      const { html } = ctsl;
-      const describe = ({ x, y, series }) => `${y.label}. ${x.label}. ` + series.filter((s) => s.label)
-        .map((s) => `${s.label}: ${s.y.map((value) => value.toFixed(1)).join(", ")}.`).join(" ");
-      const charts = panels.map((panel) => ctsl.chart(panel, [], describe(panel)));
-      this.output.append(html("div.widget-live", {}, html("div.columns", {}, charts), html("p", {}, html("b", {}, `${title}. `), finding)));
+    text(message) {
+      this.output.text(message);
     }
 
-    error({ text, frames }) {
-      this.output.append(ctsl.html("div.live-error", {}, ctsl.html("p", {}, text.trim()), this.places(frames)));
-      [this.outcome, this.failed] = ["Ended with an error.", true];
+    chart(message) {
+      this.output.chart(message);
     }
 
-    places(frames) {
-      const { html, button } = ctsl;
-      const show = (cell, line) => {
-        for (let fold = cell.element; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-        cell.element.querySelector("details")?.setAttribute("open", "");
-        cell.editor.select(line);
-      };
-      return frames.length ? html("ul.live-places", {}, frames.map(({ cell, line, code }) => html("li", {},
-        button(`Line ${line} of ${cells[cell] === this ? "this cell" : "a cell above"}`, () => show(cells[cell], line)),
-        html("code", {}, code)))) : [];
+    check(message) {
+      const { built } = this.reached;
+      if (this.reached === this) this.output.check(message);
+      if (message.name !== built.exercise) return;
+      const attempt = this.attempts[cells.indexOf(this.reached)];
+      ctsl.work().judge(built, attempt, message.status === "passed");
+      this.reached.refresh();
+    }
+
+    error(message) {
+      this.output.error(message);
+      this.outcome = "Ended with an error.";
+      this.failed = true;
     }
   }
 
-  // Edits to cells that the book has since rewritten. An answer goes back to its exercise, and the rest are shown.
-  function earlierEdits() {
-    const { html, work } = ctsl;
-    const left = work.kept(location.pathname).filter(([key, built]) => {
-      if (cells.some((cell) => cell.key === key)) return false;
-      const heir = cells.find((cell) => !cell.edited && cell.exercise === `ctsl-exercise:${work.exercise(built)}`);
-      if (heir) heir.editor.source = work.get(key);
-      return !(heir?.known && work.set(key, null));
-    });
-    return left.length ? [html("details.live-help.no-search", { open: "" },
-      html("summary", {}, "Your edits to cells that have since been rewritten"),
-      left.map(([key]) => html("pre", { tabindex: 0 }, work.get(key))))] : [];
-  }
-
-  function start() {
+  function help(versions) {
     const { html } = ctsl;
+    const about =
+      "You can edit and run any cell that has a Run button. It first runs the live cells above " +
+      `it, but for those that only show a result, so start anywhere. ${versions} load into this ` +
+      "page on the first Run. Your edits stay in this browser, and “Download notebook” carries " +
+      "them.";
+    const keys =
+      " Shift+Enter runs a cell. Tab indents, so to leave a cell press Escape and then Tab.";
+    const words = isFromFile ? SERVE : [about, html("span.live-keys", {}, keys)];
+    return html("p.live-help.no-search", {}, words);
+  }
+
+  function strays() {
+    const { html } = ctsl;
+    const blocks = ctsl.work().strays().map(({ source }) => html("pre", { tabindex: 0 }, source));
+    const summary = html("summary", {}, "Your edits to cells that the book no longer has");
+    const box = html("details.live-help.no-search", { open: "" }, summary, blocks);
+    return blocks.length ? [box] : [];
+  }
+
+  function start(versions) {
     const live = ".cell:is(.tag_live, .tag_parameters):not(.tag_solution):has(.cell_input)";
-    for (const element of document.querySelectorAll(live)) new Cell(element);
-    for (const event of ["storage", "pageshow"]) addEventListener(event, () => cells.forEach((cell) => (cell.sync(), cell.refresh())));
-    const help = "You can edit and run any cell that has a Run button. It first runs the live cells above it, but for those that only show a result, so start anywhere. " +
-      `${page.versions} load into this page on the first Run. Your edits stay in this browser, and “Download notebook” carries them.`;
-    const keys = html("span.live-keys", {}, " Shift+Enter runs a cell. Tab indents, so to leave a cell press Escape and then Tab.");
-    cells[0]?.element.before(html("p.live-help.no-search", {}, fromFile ? serve : [help, keys]), ...earlierEdits());
+    document.querySelectorAll(live).forEach((element, i) => new Cell(element, ctsl.work().cells[i]));
+    for (const event of ["storage", "pageshow"]) {
+      addEventListener(event, () => {
+        for (const cell of cells) cell.sync();
+        for (const cell of cells) cell.refresh();
+      });
+    }
+    cells[0].element.before(help(versions), ...strays());
   }
 
   document.addEventListener("DOMContentLoaded", () => {
-    page = document.querySelector("div#live[data-imports]")?.dataset;
-    if (page) document.head.append(Object.assign(ctsl.html("script", { src: new URL(page.editor, folder) }), { onload: start }));
+    const runtime = document.querySelector("div#live[data-editor]")?.dataset;
+    if (!runtime) return;
+    const editor = ctsl.html("script", { src: new URL(runtime.editor, ctsl.python.folder) });
+    editor.onload = () => start(runtime.versions);
+    document.head.append(editor);
   });
 }

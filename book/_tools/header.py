@@ -5,18 +5,17 @@ import html
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from . import parameters, verdicts
+from . import live, parameters, verdicts
 from .address import Address
 from .execute import Job
 from .project import root_from
 
 
 def buttons(job: Job, page: PurePosixPath, download: bytes, where: Address | None) -> str:
-    """The download is in the page too, for work.js to put the reader's edits into."""
+    """The download is in the page too, for download.js to put the reader's edits into."""
     root, lesson = root_from(page), job.book.chapters[job.name]
     links = [
         f'<a href="{root}_sources/{page}" download="{page.name}" '
-        f'data-lesson="{root}{lesson.with_suffix(".html")}" '
         f'data-notebook="{base64.b64encode(download).decode()}">Download notebook</a>'
     ]
     for service, url in (where.launchers(page) if where else {}).items():
@@ -26,7 +25,8 @@ def buttons(job: Job, page: PurePosixPath, download: bytes, where: Address | Non
         links.append(f'<a href="{root}{lesson.with_suffix(".html")}">Back to the chapter</a>')
     if seed := parameters.declared(job.source).get("seed"):
         links.append(f"<span>Seed {job.values.get('seed', seed.default)}</span>")
-    return f'<div class="launch">{" ".join(links)}</div>'
+    cells = live.script(f"{root}{lesson.with_suffix('.html')}", job.prepared().cells)
+    return f'<div class="launch">{" ".join(links)}{cells}</div>'
 
 
 def label(job: Job, jobs: Sequence[Job], *, quick: bool) -> str:

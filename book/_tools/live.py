@@ -1,6 +1,6 @@
 """Python in the page: put it in the site, and tell each page what its cells need.
 
-book/_static/live.js makes the cells editable, and live_runner.py runs them in the browser.
+book/_static/live.js makes the cells editable, and the package `runner` runs them in the browser.
 """
 
 import ast
@@ -10,20 +10,21 @@ import json
 import os
 import re
 import shutil
-import symtable
 import sys
 import tarfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from . import downloads
 from .anchors import slug
-from .cells import tags
-from .project import BuildError
+from .cells import split, tags, without
+from .project import BuildError, digest
+from .runner.names import bound
 
 RUNTIME = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip"
 # The files of ctsl_book that go to the browser. Cells may import all but the checks.
@@ -39,6 +40,7 @@ IMPORTABLE = [
     "ctsl_book.play",
     *(f"ctsl_book.{file[:-3].replace('/', '.')}" for file in SHIPPED[:-1]),
 ]
+RUNNER = Path(__file__).with_name("runner")
 CHECK = re.compile(r'check\("([\w.]+)"')
 NEEDS_NOTEBOOK = (
     '<p class="needs-notebook">This exercise needs the notebook, which you can download at the '
@@ -87,29 +89,60 @@ def mark(notebook: NotebookNode, staged: dict[str, str]) -> None:
             cells.append(new_markdown_cell(NEEDS_NOTEBOOK))
         cells.append(cell)
     if staged and any(map(is_live, cells)):
-        data = staged | {
-            "imports": "; ".join(imports(cells)),
-            "elsewhere": " ".join(elsewhere(cells)),
-        }
-        attributes = " ".join(f'data-{name}="{html.escape(text)}"' for name, text in data.items())
+        attributes = " ".join(f'data-{name}="{html.escape(text)}"' for name, text in staged.items())
         cells.append(new_markdown_cell(f'<div id="live" {attributes} hidden></div>'))
     notebook.cells = cells
 
 
-def elsewhere(cells: Sequence[NotebookNode]) -> list[str]:
-    """The names that only the lesson's other cells define."""
-    found: dict[bool, set[str]] = {True: set(), False: set()}
-    for cell in cells:
-        if cell.cell_type == "code" and "solution" not in tags(cell):
-            with contextlib.suppress(SyntaxError):  # a cell with IPython's magics
-                symbols = symtable.symtable(cell.source, "<cell>", "exec").get_symbols()
-                in_page = is_live(cell) or "parameters" in tags(cell)
-                found[in_page] |= {s.get_name() for s in symbols if s.is_local()}
-    return sorted(found[False] - found[True])
+def script(lesson: str, cells: Sequence[NotebookNode]) -> str:
+    """What work.js must know of the live cells of the page at the address ``lesson``."""
+    if not any(map(is_live, cells)):
+        return ""
+    data = json.dumps({"page": lesson, "cells": [*described(cells)]}).replace("<", r"\u003c")
+    return f'<script type="application/json" class="live-cells">{data}</script>'
+
+
+def described(cells: Sequence[NotebookNode]) -> Iterator[dict[str, Any]]:
+    """Each cell that runs in the page, with what the notebook's other cells do just before it."""
+    heading = ""
+    skipped: list[NotebookNode] = []
+    code: list[str] = []  # without comments, so that rewording one cancels no pass
+    for cell in without(split(cells)[0], "solution", "takeaways"):
+        if cell.cell_type == "markdown":
+            heading = [heading, *re.findall(r"(?m)^#+ ([^:\n]+)", cell.source)][-1]
+        elif is_live(cell) or "parameters" in tags(cell):
+            if is_live(cell):
+                code.append(ast.unparse(ast.parse(cell.source)))
+            checked = CHECK.search(cell.source) if "answer" in tags(cell) else None
+            yield {
+                "id": cell.id,
+                "source": cell.source.rstrip(),
+                "name": _name(cell, heading),
+                "exercise": checked and checked[1],
+                "revision": digest(code),
+                "shows": "shows" in tags(cell),
+                "parameters": "parameters" in tags(cell),
+                "imports": "; ".join(imports(skipped)),
+                "replaced": sorted({name for other in skipped for name in bound(other.source)}),
+            }
+            skipped = []
+        else:
+            skipped.append(cell)
+
+
+def _name(cell: NotebookNode, heading: str) -> str:
+    """What a message calls a cell."""
+    if "parameters" in tags(cell):
+        return "the parameters cell"
+    if "answer" in tags(cell):
+        return heading
+    if defined := re.search(r"(?m)^(?:def|class) (\w+)", cell.source):
+        return f"the cell that defines {defined[1]}"
+    return f"the cell under “{heading}”"
 
 
 def exercises(page: PurePosixPath, cells: Sequence[NotebookNode]) -> str:
-    """A chapter's checked live exercises as Markdown, each with a place for work.js's mark."""
+    """A chapter's checked live exercises as Markdown, each with a place for its state."""
     lines, title = [], ""
     for cell in cells:
         if "exercise" in tags(cell):
@@ -118,7 +151,8 @@ def exercises(page: PurePosixPath, cells: Sequence[NotebookNode]) -> str:
             link = f"../{page.relative_to('book')}#{slug(title)}"
             lines.append(f'- [{title}]({link}) <b data-exercise="{name[1]}"></b>\n')
     heading = cells[0].source.partition("\n")[0]
-    return f"##{heading}\n\n{''.join(lines)}\n" * bool(lines)
+    data = script(f"../../{page.with_suffix('.html')}", cells)
+    return f"##{heading}\n\n{''.join(lines)}\n{data}\n\n" * bool(lines)
 
 
 def is_live(cell: NotebookNode) -> bool:
@@ -150,7 +184,7 @@ def _pack(book: Path, target: Path) -> None:
     """Zip our own Python, with no dates, so that equal sources give an equal site."""
     found = sorted(file for pattern in SHIPPED for file in (book / "ctsl_book").glob(pattern))
     files = {file.relative_to(book).as_posix(): file for file in found}
-    files["live_runner.py"] = Path(__file__).with_name("live_runner.py")
+    files |= {f"runner/{file.name}": file for file in sorted(RUNNER.glob("*.py"))}
     with zipfile.ZipFile(target, "w") as archive:
         for name, file in files.items():
             archive.writestr(zipfile.ZipInfo(name), file.read_bytes(), zipfile.ZIP_DEFLATED)

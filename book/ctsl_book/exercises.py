@@ -85,10 +85,12 @@ def _judged(name: str, answer: Any) -> Feedback:
     except Exception as error:  # an answer of the wrong type can break a check in any way
         if _met_a_stub(error):
             return blank
+        if isinstance(answer, type) and (method := _without_self(answer, error)):
+            return Feedback(name, "failed", f"Give `{method}` a first parameter, `self`.", error)
         if isinstance(answer, type) and (where := _where(error, answer)):
             return Feedback(name, "failed", f"Your class raised {_told(error)}{where}", error)
         message = f"The answer is not in the form that the exercise asks for ({_told(error)})."
-        return Feedback(name, "failed", message)
+        return Feedback(name, "failed", message, error)
     return Feedback(name, "passed", remark or "")
 
 
@@ -199,6 +201,15 @@ def _told(error: Exception) -> str:
 def _met_a_stub(error: Exception) -> bool:
     """Whether the code computed with a `...` that is still there."""
     return "ellipsis" in str(error).lower()
+
+
+def _without_self(answer: type, error: Exception) -> str | None:
+    """The method that an error is about, if its first parameter is not ``self``."""
+    for name, method in vars(answer).items():
+        is_meant = inspect.isfunction(method) and f"{name}()" in str(error)
+        if is_meant and [*inspect.signature(method).parameters][:1] != ["self"]:
+            return name
+    return None
 
 
 def _where(error: Exception, answer: Any) -> str:

@@ -118,8 +118,8 @@ def test_an_error_leads_to_the_readers_line_in_another_cell(tab):
     edit(world, "cell[0] + dx", "cell[7] + dx")
     shown = run(holding(tab, "class Monkey"))
     expect(shown).to_contain_text("IndexError: tuple index out of range")
-    expect(shown.locator("li").last).to_contain_text('of this cellprint("Steps in one run')
-    shown.get_by_role("button", name="Line 8 of a cell above").first.click()
+    expect(shown.locator("li").last).to_contain_text('of this cell: print("Steps in one run')
+    shown.get_by_role("button", name="Line 8 of the cell that defines moved").click()
     expect(world.locator(".cm-content")).to_be_focused()
     expect(world.locator(".cm-line", has_text="cell[7]")).to_be_in_viewport()
     assert tab.evaluate("String(getSelection())") == "there = (cell[7] + dx, cell[1] + dy)"
@@ -155,6 +155,25 @@ def test_stop_ends_an_endless_loop_and_what_waits_for_it(tab):
         expect(status(cell)).to_have_text("Stopped.")
     expect(first).to_contain_text("while True")
     expect(run(first, "6 * 7")).to_have_text("42")
+
+
+def test_a_loop_in_a_cell_above_is_named_and_linked(tab):
+    first, _, last = cells(tab, ".tag_answer").all()
+    write(first, "while True: pass")
+    button(last, "Run").click()
+    expect(status(last)).to_have_text("Running Exercise 2 first…", timeout=PATIENCE)
+    button(last, "Stop").click()
+    expect(output(last)).to_have_text("Python was still running Exercise 2.")
+    button(output(last), "Exercise 2").click()
+    expect(first.locator(".cm-content")).to_be_focused()
+
+
+@pytest.mark.parametrize("source", ['d = {"a": 1}\nf"{d["a"]}"', "type Pair = tuple"])
+def test_code_that_the_markers_python_cannot_read_does_not_run(tab, source):
+    expect(run(cells(tab).first, source)).to_contain_text("SyntaxError")
+    expect(run(cells(tab).first, """d = {"a": 1}\nf"{d['a']:>{1 + 1}}" "b\"""")).to_have_text(
+        "' 1b'"
+    )
 
 
 def test_the_keyboard_edits_runs_and_leaves_a_cell(tab):
@@ -218,7 +237,8 @@ def test_a_broken_answer_is_blamed_where_it_is_and_no_longer_counts_as_correct(t
     expect(first.locator(".live-outdated")).to_be_visible()
     expect(first.locator(".live-passed")).to_have_text("An earlier answer passed")
     expect(run(second)).to_contain_text("SyntaxError")
-    output(second).get_by_role("button", name="Line 1 of a cell above").click()
+    expect(output(second)).to_contain_text("did not run, because Exercise 2 failed")
+    output(second).get_by_role("button", name="Line 1 of Exercise 2").click()
     expect(first.locator(".cm-content")).to_be_focused()
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import zipfile
 from pathlib import Path
 
 import nbformat
@@ -14,6 +13,7 @@ from tests.browser.live import button, cells, code, require_python, run, status,
 from tests.live import BOOK, WITH_LIVE_CELLS, solutions
 
 CRP, AGENT = "book/foundations/crp.html", "book/foundations/agent.html"
+PROGRESS = "book/reference/progress.html"
 
 
 @pytest.fixture
@@ -39,6 +39,18 @@ def download(tab):
     return started.value
 
 
+def sources(saved):
+    nbformat.validate(notebook := nbformat.read(saved.path(), 4))
+    return [cell.source for cell in notebook.cells]
+
+
+def stored(opened, release):
+    """Fill the browser's storage as a release left it."""
+    kept = json.loads((Path(__file__).parents[1] / f"data/browser-{release}.json").read_bytes())
+    opened("versions.txt").evaluate("(kept) => void Object.assign(localStorage, kept)", kept)
+    return kept
+
+
 @pytest.mark.thorough
 def test_from_typing_in_the_page_to_the_table_of_marks(opened, tmp_path):
     tab, right = opened(CRP), solutions("crp")
@@ -49,7 +61,7 @@ def test_from_typing_in_the_page_to_the_table_of_marks(opened, tmp_path):
     tomorrow = opened(CRP)
     marks = cells(tomorrow, ".tag_answer").locator(".live-passed")
     expect(marks).to_have_text(["✓ Passed"] * (len(right) - 1) + [""])
-    progress = opened("book/reference/progress.html")
+    progress = opened(PROGRESS)
     expect(progress.locator("#exercises-passed")).to_contain_text(f"passed {len(right) - 1} of")
     saved = download(tomorrow)
     marking.set_up(tmp_path)
@@ -100,7 +112,8 @@ def test_a_second_tab_follows_the_first_and_overwrites_nothing(opened):
     assert code(two) == "first = 1"
     # A sleeping tab gets no news, as a tab gets none of its own changes to the store.
     two.evaluate("""() => localStorage.setItem(
-        Object.keys(localStorage).find((key) => key.startsWith("ctsl-live:")), "unseen = 2")""")
+        Object.keys(localStorage).find((key) => key.includes(":edit:")),
+        JSON.stringify({source: "unseen = 2", built: ""}))""")
     write(two, "second = 3")
     expect(status(two)).to_contain_text("Another tab had a different edit")
     button(two, "Undo").click()
@@ -118,22 +131,79 @@ def test_the_books_results_are_marked_under_edited_code(opened):
     expect(notice).to_be_hidden()
 
 
-@pytest.mark.parametrize(("name", "page"), [("crp", CRP), ("agent", AGENT)])
-def test_every_edit_that_release_0_2_kept_is_still_in_the_page(opened, name, page):
-    archive = zipfile.Path(Path(__file__).parents[1] / "release/0.2.zip")
-    old = [
-        ("".join(cell["source"]).rstrip(), tags)
-        for cell in json.loads((archive / f"notebooks/{name}.ipynb").read_text("utf-8"))["cells"]
-        if {"live", "parameters"} & (tags := {*cell["metadata"].get("tags", [])})
-        and "solution" not in tags
-    ]
-    kept = {f"ctsl-live:/{page}:{source}": f"edit = {i}." for i, (source, _) in enumerate(old)}
-    kept[f"ctsl-live:/{page}:a cell that is gone"] = "<b>mine</b>"
-    opened("versions.txt").evaluate("(kept) => void Object.assign(localStorage, kept)", kept)
-    tab = opened(page)
-    in_cells = [code(cell) for cell in cells(tab).all()]
-    assert {*kept.values()} <= {*in_cells, *tab.locator(".live-help pre").all_text_contents()}
-    assert {f"edit = {i}." for i, (_, tags) in enumerate(old) if "answer" in tags} <= {*in_cells}
+@pytest.mark.parametrize("release", ["0.2", "0.3"])
+def test_every_edit_that_a_release_kept_is_still_in_the_page_and_the_download(opened, release):
+    kept = stored(opened, release)
+    for page in (CRP, AGENT):
+        edits = {v for key, v in kept.items() if key.startswith(f"ctsl-live:/{page}:")}
+        answers = {kept[key] for key in kept if f"live:/{page}:" in key and '\ncheck("' in key}
+        for _ in range(2):
+            tab = opened(page)
+            in_cells = {code(cell) for cell in cells(tab).all()}
+            assert answers and answers <= in_cells
+            assert edits <= {*in_cells, *tab.locator(".live-help pre").all_text_contents()}
+            saved = "\n".join(sources(download(tab))).replace("\n    ", "\n")
+            assert [edit for edit in edits if edit.replace("\n    ", "\n") not in saved] == []
+
+
+def test_the_passes_of_release_0_3_count_while_the_download_has_them(opened):
+    """There, two answers passed and one of them was then reset."""
+    stored(opened, "0.3")
+    expect(opened(PROGRESS).locator("#exercises-passed")).to_contain_text("passed 1 of")
+    first, second, _ = cells(opened(CRP), ".tag_answer").all()
+    expect(first.locator(".live-passed")).to_have_text("✓ Passed")
+    expect(second.locator(".live-passed")).to_have_text("An earlier answer passed")
+    button(second, "Undo").click()
+    expect(second.locator(".live-passed")).to_have_text("✓ Passed")
+
+
+def test_a_pass_is_shown_only_while_the_download_holds_the_code_that_passed(opened):
+    def is_counted(count):
+        expect(progress.locator("#exercises-passed")).to_contain_text(f"passed {count} of")
+
+    tab, progress, right = opened(AGENT), opened(PROGRESS), solutions("agent")
+    first, _, last = cells(tab, ".tag_answer").all()
+    counts = cells(tab).filter(has_text="class Counts")
+    write(counts, f"{code(counts)}\n\ndef helper(*given):\n    return Belief(*given)")
+    answer = right[2].replace("= Belief(", "= helper(")
+    expect(run(last, answer)).to_contain_text("Correct")
+    is_counted(1)
+
+    button(counts, "Reset").click()
+    is_counted(0)
+    expect(last.locator(".live-passed")).to_contain_text("before the code above changed")
+    button(counts, "Undo").click()
+    is_counted(1)
+
+    for spoil in (button(last, "Reset").click, lambda: write(last, "oops")):
+        spoil()
+        is_counted(0)
+        assert answer not in sources(download(tab))
+        button(last, "Bring it back").click()
+        is_counted(1)
+        assert answer in sources(download(tab))
+
+    run(first, right[0])  # which has the one below checked again
+    is_counted(2)
+
+
+@pytest.mark.parametrize("use", ["middle", "right", "focus"])
+def test_however_the_link_is_used_it_leads_to_the_edited_notebook(opened, use):
+    write(cells(tab := opened(CRP), ".tag_answer").first, "mine = 1")
+    link = tab.get_by_role("link", name="Download notebook")
+    if use == "middle":
+        with tab.expect_download() as started:
+            link.click(button="middle")
+        assert started.value.suggested_filename == "crp.ipynb"
+        assert "mine = 1" in sources(started.value)
+    else:
+        link.focus() if use == "focus" else link.click(button=use)
+        assert "mine = 1" in link.evaluate("async (link) => (await fetch(link.href)).text()")
+
+
+def test_the_download_of_the_evidence_has_the_lessons_edits(opened):
+    write(cells(opened("book/paper/sim1.html"), ".tag_answer").first, "mine = 1")
+    assert "mine = 1" in sources(download(opened("book/evidence/sim1.html")))
 
 
 def test_an_answer_goes_back_to_an_exercise_that_was_rewritten(opened):

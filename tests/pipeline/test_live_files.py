@@ -58,7 +58,8 @@ def test_the_site_gets_python_and_the_checks_and_nothing_else(root):
     with zipfile.ZipFile(folder / "book.zip") as archive:
         names = {Path(name).name for name in archive.namelist()}
     game = {"judging.py", "hunt.py", "people.py"}
-    assert names == {"checks.py", "exercises.py", "race.py", "live_runner.py", *game}
+    runner = {"__init__.py", "run.py", "errors.py", "names.py"}
+    assert names == {"checks.py", "exercises.py", "race.py", *runner, *game}
 
 
 def test_files_are_fetched_once_unless_they_are_damaged(root):
@@ -123,4 +124,7 @@ def test_a_page_says_which_exercises_need_the_notebook(ready):
     page = [cell.source for cell in notebook.cells]
     noted = [page[i + 1] for i, source in enumerate(page) if source == live.NEEDS_NOTEBOOK]
     assert noted == (["second"] if ready else ["first", "second"])
-    assert ('"import math; from ctsl_book.exercises import check"' in page[-1]) == ready
+    assert ('data-editor="it.js"' in page[-1]) == ready
+    [answer] = live.described(cells)
+    assert answer["imports"] == "import math; from ctsl_book.exercises import check"
+    assert answer["replaced"] == ["check", "math", "pd"]

@@ -1,4 +1,4 @@
-// Python, away from the page's own thread, so that the page can end it. live.js starts it.
+// Python, away from the page's own thread, so that the page can end it. python.js starts it.
 const folder = new URL(".", import.meta.url);
 const tell = (message) => postMessage(JSON.stringify(message));
 const python = load();
@@ -35,7 +35,7 @@ async function load() {
   ]);
   self.fetch = plainFetch;
   for (const archive of archives) pyodide.unpackArchive(archive, "zip");
-  return pyodide.pyimport("live_runner");
+  return pyodide.pyimport("runner.run");
 }
 
 function fail(error) {

@@ -79,16 +79,23 @@ def two_alphas(answer: Any) -> str:
     what = "With goal_alpha 0.3 and mapping_alpha 7, the alpha of"
     close(goals.alpha, 0.3, what=f"{what} the goals", mistakes={"They are swapped.": 7})
     close(mappings.alpha, 7, what=f"{what} the mappings")
-    # Each belief should be shaken by a surprise of its own kind, and by no other.
-    surprises = {"goals": _step(0, "up", (1, 3), 0), "mappings": _step(0, "down", (1, 1), 1)}
-    for kind, surprise in surprises.items():
+
+    def lead(name: str, last: SimpleNamespace) -> float:
+        """How far "together" is ahead of "apart" in one belief, after a step in a new context."""
         agent = answer(WORLD, goal_alpha=1.0, mapping_alpha=1.0)
-        for context, step in [*[("old", _step(0, "up", (1, 3), 1))] * 4, ("new", surprise)]:
+        for context, step in [*[("old", usual)] * 4, ("new", last)]:
             agent.policy(_now(context, (1, 2)))
             agent.learn(_now(context, (1, 2)), step)
+        together, apart = getattr(agent, name).scores().values()
+        return together - apart
+
+    # Each belief should be moved by a surprise of its own kind, and by no other. How far depends
+    # on `PSEUDO`, which the reader may have changed, so the yardstick is a step with no surprise.
+    usual = _step(0, "up", (1, 3), 1)
+    surprises = {"goals": _step(0, "up", (1, 3), 0), "mappings": _step(0, "down", (1, 3), 1)}
+    for kind, surprise in surprises.items():
         for name in surprises:
-            together, apart = getattr(agent, name).scores().values()
-            shaken = together < apart - 1
+            shaken = abs(lead(name, surprise) - lead(name, usual)) > 1e-9
             require(
                 shaken == (name == kind),
                 f"A surprise about {kind} {'shakes' if shaken else 'does not shake'} the belief "

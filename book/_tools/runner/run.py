@@ -1,4 +1,4 @@
-"""Run a live cell, in the browser's Python. It imports nothing of the build.
+"""Run a live cell, in the browser's Python.
 
 A run starts from an empty namespace, and runs the cells above in order. So what a reader sees
 depends only on the code that is in the page, and never on what was run before.
@@ -11,11 +11,10 @@ import json
 import linecache
 import os
 import random
-import symtable
 import sys
-import traceback
+import tokenize
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -24,19 +23,29 @@ import numpy.random  # NumPy would load it only on demand, and too late for `res
 
 from ctsl_book import exercises
 
+from .errors import explain, file_of, frames
+from .names import bound, in_use
+
 MOST_CHARACTERS = 10_000
 MOST_RESULTS = 20  # verdicts and charts, which no amount of printing crowds out
-MOST_FRAMES = 4
+OLDEST_PYTHON = (3, 11)  # that may run the download
 
 
 class Output(io.TextIOBase):
-    """Sends what a cell prints or displays, until the caps are reached."""
+    """Sends what a cell prints or displays, until the caps are reached.
 
-    def __init__(self, send: Callable[..., None], files: list[str]) -> None:
-        self.send, self.files, self.room, self.results = send, files, MOST_CHARACTERS, 0
+    Of a cell on the way to the one that was asked for, it sends only the verdicts.
+    """
+
+    def __init__(self, send: Callable[..., None], cells: list[dict[str, Any]], shown: bool) -> None:
+        self.send = send
+        self.cells = cells
+        self.shown = shown
+        self.room = MOST_CHARACTERS
+        self.results = 0
 
     def write(self, text: str) -> int:
-        if text and self.room >= 0:
+        if text and self.shown and self.room >= 0:
             self.send("text", text=text[: self.room])
             self.room -= len(text)
             if self.room < 0:
@@ -46,15 +55,17 @@ class Output(io.TextIOBase):
         return len(text)
 
     def display(self, value: Any) -> None:
+        if not self.shown:
+            return
         if hasattr(type(value), "_repr_live_"):
             self._result("chart", **value._repr_live_())
         elif not isinstance(value, exercises.Feedback):  # which has been announced already
             self.write(f"{value!r}\n")
 
     def announce(self, feedback: exercises.Feedback) -> None:
-        frames = _frames(feedback.error, self.files) if feedback.error else []
+        places = frames(feedback.error, self.cells) if feedback.error else []
         text = repr(feedback)[:MOST_CHARACTERS]
-        self._result("check", name=feedback.name, status=feedback.status, text=text, frames=frames)
+        self._result("check", name=feedback.name, status=feedback.status, text=text, frames=places)
 
     def _result(self, kind: str, **more: Any) -> None:
         self.results += 1
@@ -69,24 +80,38 @@ def run(request: str, post: Callable[[str], None]) -> None:
         post(json.dumps({"kind": kind, **more}))
 
     asked = json.loads(request)
-    sources, last = [cell["source"] for cell in asked["cells"]], asked["run"]
-    files = [f"<cell {number + 1}>" for number in range(len(sources))]
+    last = asked["run"]
+    cells = asked["cells"][: last + 1]
+    ours = {name for cell in cells if not cell["shows"] for name in bound(cell["built"])}
     names = {"__name__": "__main__", "input": _no_input}
+    replaced: set[str] = set()
+
+    def forget(others: list[str]) -> None:
+        """The notebook's other cells set these, so no answer may rest on its own value for one."""
+        for name in {*others} - ours:
+            names.pop(name, None)
+            replaced.add(name)
+
     os.environ["CTSL_GAME"] = asked.get("game") or ""  # the reader's own, for `judging.my_game`
+    number = 0
     try:
         with restored():
-            exec(asked["imports"], names)
             vars(builtins)["progress"] = lambda text: send("working", text=text)
-            for number in range(last + 1):
-                if number == last or not asked["cells"][number]["shows"]:
-                    send("running", cell=number)
-                    output = Output(send if number == last else lambda *_, **__: None, files)
-                    _execute(sources[number], files[number], names, output)
-        if asked["parameters"]:
-            send("summary", text=in_use(sources[last], sources[last + 1 :]))
+            for number, cell in enumerate(cells):
+                forget(cell["replaced"])
+                exec(cell["imports"], names)
+                if number < last and cell["shows"] and cell["source"] == cell["built"]:
+                    forget(bound(cell["source"]))
+                    continue
+                send("running", cell=number)
+                output = Output(send, cells[: number + 1], shown=number == last)
+                _execute(cell["source"], file_of(number), names, output)
+        if cells[last]["parameters"]:
+            below = [cell["source"] for cell in asked["cells"][last + 1 :]]
+            send("summary", text=in_use(cells[last]["source"], below))
     except BaseException as error:  # exit() too
-        text = _explain(error, asked["elsewhere"])[:MOST_CHARACTERS]
-        send("error", text=text, frames=_frames(error, files))
+        text = explain(error, replaced)[:MOST_CHARACTERS]
+        send("error", text=text, cell=number, frames=frames(error, cells[: number + 1]))
 
 
 @contextmanager
@@ -110,28 +135,6 @@ def restored() -> Iterator[None]:
                 del sys.modules[name]  # so that it is imported afresh
 
 
-def in_use(parameters: str, below: list[str]) -> str:
-    """Which of the parameters the live cells below read, in words."""
-    read = set()
-    for source in below:
-        with suppress(SyntaxError, ValueError):
-            tables = [symtable.symtable(source, "<cell>", "exec")]
-            for table in tables:
-                tables.extend(table.get_children())
-                symbols = table.get_symbols()
-                read |= {s.get_name() for s in symbols if s.is_global() and s.is_referenced()}
-    symbols = symtable.symtable(parameters, "<cell>", "exec").get_symbols()
-    used, idle = (
-        ", ".join(
-            s.get_name() for s in symbols if s.is_assigned() and (s.get_name() in read) == wanted
-        )
-        for wanted in (True, False)
-    )
-    text = f"Live cells below use {used}. " * bool(used)
-    text += f"No live cell uses {idle}: to change that, download the notebook. " * bool(idle)
-    return text + "The figures stay as they were built."
-
-
 def _no_input(prompt: str = "") -> NoReturn:
     raise OSError("the page cannot ask for input. Put the value in the code instead.")
 
@@ -141,7 +144,7 @@ def _execute(source: str, file: str, names: dict[str, Any], output: Output) -> N
     linecache.cache[file] = (len(source), None, [f"{line}\n" for line in source.split("\n")], file)
     vars(builtins).update(display=output.display, announce=output.announce)
     with redirect_stdout(output), redirect_stderr(output):
-        tree = ast.parse(source, file)
+        tree = _parse(source, file)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         exec(compile(tree, file, "exec"), names)
         if isinstance(last, ast.Expr):
@@ -150,29 +153,17 @@ def _execute(source: str, file: str, names: dict[str, Any], output: Output) -> N
                 output.display(value)
 
 
-def _explain(error: BaseException, elsewhere: list[str]) -> str:
-    if isinstance(error, NameError) and error.name in elsewhere:
-        return (
-            f"NameError: {error.name} comes from a cell that has no Run button, and so does not "
-            "run in the page. To use it, download the notebook."
-        )
-    if isinstance(error, ModuleNotFoundError):
-        return (
-            f"ModuleNotFoundError: the page has no {error.name}. It has NumPy and most of the "
-            "standard library; for anything else, download the notebook."
-        )
-    if isinstance(error, SyntaxError):
-        return f"{type(error).__name__}: {error.msg}"
-    return "".join(traceback.TracebackException.from_exception(error).format_exception_only())
-
-
-def _frames(error: BaseException, files: list[str]) -> list[dict[str, Any]]:
-    """The reader's own lines on the way to the error, innermost first."""
-    places = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno or 1))
-    own = [place for place in dict.fromkeys(reversed(places)) if place[0] in files]
-    return [
-        {"cell": files.index(file), "line": line, "code": linecache.getline(file, line).strip()}
-        for file, line in own[:MOST_FRAMES]
-    ]
+def _parse(source: str, file: str) -> ast.Module:
+    """Refuse what only the page's newer Python can read, as it would get no mark."""
+    tree = ast.parse(source, file, feature_version=OLDEST_PYTHON)
+    around: list[str] = []  # the quotes of the f-strings that are open
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        kind = tokenize.tok_name[token.type]
+        if kind in ("STRING", "FSTRING_START") and any(q in token.string for q in around):
+            advice = "inside an f-string use the other kind of quotes, as Python 3.11 requires"
+            raise SyntaxError(advice, (file, token.start[0], 1, token.line))
+        if kind == "FSTRING_START":
+            around.append(token.string.lstrip("fFrR"))
+        elif kind == "FSTRING_END":
+            around.pop()
+    return tree
