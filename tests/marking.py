@@ -26,8 +26,12 @@ def set_up(folder):
 
 
 def marks(folder):
-    """Each student's score, the most that they could have had, and the note."""
     nbgrader(folder, "autograde", "crp")
+    return exported(folder)
+
+
+def exported(folder):
+    """Each student's score, the most that they could have had, and the note."""
     assert nbgrader(folder, "export")
     table = pd.read_csv(folder / "grades.csv", index_col="student_id").astype(object).fillna("")
     return {name: (row.score, row.max_score, row.note) for name, row in table.iterrows()}

@@ -8,7 +8,7 @@
   make serve [PORT=8000]     serve the book to this computer only
   make serve HOST=0.0.0.0    serve it to a class on this computer's network
   make course [PROFILE=quick]
-                             write notebooks, slides and worksheets to _build/course
+                             write notebooks, slides and worksheets to the folder course
   make class GAMES=codes.txt
                              draw a class's games, from a file of codes or a folder of CSVs
   make pdf                   print the book to _build/ctsl.pdf; this needs Chromium or Chrome
@@ -17,7 +17,7 @@
   make verify SEED=n         the same at another seed, where a borderline verdict may differ
   make seeds [SEEDS=10]      measure every verdict at that many seeds, and mark the borderline
   make test                  run pytest, and nbval on the notebooks
-  make lint                  run ruff and mypy
+  make lint                  run ruff, mypy and ESLint
   make bench                 time every study beside the slow implementation
   make help                  show this list
 

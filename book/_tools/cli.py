@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import classroom, commands, serving, testing, verdicts
+from . import classroom, commands, handover, serving, testing, verdicts
 from .lock import locked
 from .project import Book, BuildError
 
@@ -43,6 +43,7 @@ def dispatch(book: Book, command: str = "", *settings: str) -> None:
         if value:
             options[name.lower()] = value
     with contextlib.nullcontext() if command in READ_ONLY else locked(book.build / "build.lock"):
+        handover.rescue(book.build / "course", book.root / "course")
         COMMANDS[command](book, **options)
 
 

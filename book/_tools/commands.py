@@ -57,9 +57,9 @@ def course(book: Book, *, profile: str = "full") -> None:
     """The verdict chapter is left out: it has no exercises, and needs the others' results."""
     quick = _is_quick(profile)
     jobs = [Job.plan(book, name, quick=quick) for name in book.chapters if name != verdicts.PAGE]
-    folder, where = book.build / "course", address.find(book.root)
-    book.build.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=book.build) as workshop:
+    folder, where = book.root / "course", address.find(book.root)
+    folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as workshop:
         fresh = Path(workshop)
         editions.write_edition(book, jobs, "student", where, fresh / "student")
         editions.write_edition(book, jobs, "instructor", where, fresh / "instructor")

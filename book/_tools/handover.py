@@ -1,7 +1,8 @@
-"""Renew a folder that people work in, without losing any of their work."""
+"""The folder `course`, which a teacher works in. Renewing it loses none of their work."""
 
 import itertools
 import json
+import shutil
 from pathlib import Path
 
 from .project import contents, write
@@ -10,22 +11,31 @@ MANIFEST = ".written.json"  # the digest of each file as the build wrote it
 YOURS = "yours"
 
 
+def rescue(old: Path, folder: Path) -> None:
+    """Move a course out of `_build`, where formats 2 and 3 kept it, and which people delete."""
+    if old.is_dir():
+        place = _unused(folder / YOURS / old.name) if folder.exists() else folder
+        print(f"Your course, with its submissions and marks, is now {shutil.move(old, place)}")
+
+
 def renew(folder: Path, fresh: Path) -> list[Path]:
     """Move the files of ``fresh`` into ``folder``, and remove the untouched ones of last time.
 
     A file that was added stays. One that was edited and is in the way is moved to `YOURS`, where
-    it is neither handed out nor marked, and returned.
+    it is neither handed out nor marked, and returned. Each file is replaced in one step, so an
+    interruption leaves either the old one or the new.
     """
     manifest = folder / MANIFEST
     before = json.loads(manifest.read_text("utf-8")) if manifest.exists() else {}
     new = dict(contents(fresh, sorted(fresh.rglob("*"))))
-    beside = [f for f in folder.rglob("*-yours-*") if f.relative_to(folder).parts[0] != YOURS]
-    kept = [_set_aside(folder, file) for file in beside]  # where release 0.2 left them
+    places = ("student", "instructor", "grading/source")  # where format 2 left edited copies
+    edited = [file for place in places for file in folder.glob(f"{place}/**/*-yours-*")]
     for name, now in contents(folder, (folder / name for name in before | new)):
-        if now in (before.get(name), new.get(name)):
+        if name in new and now not in (before.get(name), new[name]):
+            edited.append(folder / name)
+        elif name not in new and now == before[name]:
             (folder / name).unlink()
-        elif name in new:
-            kept.append(_set_aside(folder, folder / name))
+    kept = [file.rename(_unused(folder / YOURS / file.relative_to(folder))) for file in edited]
     for name in new:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (fresh / name).replace(folder / name)
@@ -33,8 +43,8 @@ def renew(folder: Path, fresh: Path) -> list[Path]:
     return kept
 
 
-def _set_aside(folder: Path, file: Path) -> Path:
-    place = folder / YOURS / file.relative_to(folder)
+def _unused(place: Path) -> Path:
+    """``place`` or, if that is taken, the same with a number."""
     place.parent.mkdir(parents=True, exist_ok=True)
-    later = (place.with_stem(f"{file.stem}-{n}") for n in itertools.count(2))
-    return file.rename(next(name for name in itertools.chain([place], later) if not name.exists()))
+    later = (place.with_stem(f"{place.stem}-{n}") for n in itertools.count(2))
+    return next(name for name in itertools.chain([place], later) if not name.exists())

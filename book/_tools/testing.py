@@ -1,6 +1,7 @@
 """The commands that check the project: test, lint and bench."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -51,6 +52,12 @@ def lint(book: Book) -> None:
     _python(book, "ruff", "check")
     _python(book, "ruff", "format", "--check")
     _python(book, "mypy")
+    if not (npm := shutil.which("npm")):
+        raise BuildError("npm is not installed, and is needed to lint the scripts")
+    prefix = "--prefix=tests/scripts"
+    _run(book, "npm", npm, "ci", prefix, "--ignore-scripts", "--silent")
+    settings = "--config=tests/scripts/eslint.config.js"
+    _run(book, "ESLint", npm, "exec", prefix, "--no", "--", "eslint", settings, ".")
 
 
 def bench(book: Book) -> None:
@@ -59,8 +66,11 @@ def bench(book: Book) -> None:
 
 
 def _python(book: Book, module: str, *arguments: str) -> None:
+    _run(book, module, sys.executable, "-m", module, *arguments)
+
+
+def _run(book: Book, name: str, *command: str) -> None:
     environment = os.environ | book.environment()
     del environment["MPLBACKEND"]  # only a kernel can use that one, and it finds it by itself
-    command = [sys.executable, "-m", module, *arguments]
     if subprocess.run(command, cwd=book.root, env=environment).returncode:
-        raise BuildError(f"{module} failed")
+        raise BuildError(f"{name} failed")

@@ -6,10 +6,11 @@ import sys
 import threading
 import time
 import venv
+from pathlib import Path
 
 import pytest
 
-from book._tools import cli, environment, handover, website
+from book._tools import cli, commands, environment, handover, website
 from book._tools.lock import locked
 from book._tools.staging import Site
 
@@ -121,13 +122,41 @@ def test_renewing_a_folder_removes_only_what_the_build_wrote_and_nobody_touched(
     renew(same="1", edited="1", dropped="1", adopted="1")
     for name in ("edited", "adopted", "marks"):
         toy.write(f"course/{name}", "mine")
-    toy.write("course/same-yours-1", "mine")  # as release 0.2 left it
+    toy.write("course/student/a-yours-1", "mine")  # as release 0.2 left it
     folder = toy.root / "course"
-    assert renew(same="2", edited="2") == [folder / "yours/same-yours-1", folder / "yours/edited"]
+    assert renew(same="2", edited="2") == [
+        folder / "yours/student/a-yours-1",
+        folder / "yours/edited",
+    ]
     toy.write("course/edited", "mine")
     assert renew(same="2", edited="2") == [folder / "yours/edited-2"]
     files = [file for file in folder.rglob("[!.]*") if file.is_file()]
     found = {file.relative_to(folder).as_posix(): file.read_text() for file in files}
-    kept = ["yours/same-yours-1", "yours/edited", "yours/edited-2", "adopted", "marks"]
+    kept = ["yours/student/a-yours-1", "yours/edited", "yours/edited-2", "adopted", "marks"]
     mine = dict.fromkeys(kept, "mine")
     assert found == {"same": "2", "edited": "2", **mine}
+
+
+def test_a_course_in_the_build_folder_is_carried_over_whole_by_any_command(toy, monkeypatch):
+    monkeypatch.setitem(cli.COMMANDS, "book", lambda book: None)
+    for marks in ("first", "second"):
+        toy.write("_build/course/grading/gradebook.db", marks)
+        cli.dispatch(toy.book, "book")
+        assert not (toy.root / "_build/course").exists()
+    assert toy.read("course/grading/gradebook.db") == "first"
+    assert toy.read("course/yours/course/grading/gradebook.db") == "second"
+
+
+def test_wherever_make_course_is_interrupted_the_teachers_settings_stay(toy, monkeypatch):
+    def interrupted(path, target):
+        if ".unfinished" in str(path) and ".unfinished" not in str(target):
+            assert toy.read(settings) == mine  # as they would be, were it stopped here
+        return replace(path, target)
+
+    settings, replace = "course/grading/nbgrader_config.py", Path.replace
+    commands.course(toy.book)
+    toy.write(settings, mine := toy.read(settings) + "c.Execute.timeout = 99\n")
+    monkeypatch.setattr(Path, "replace", interrupted)
+    for _ in range(2):
+        commands.course(toy.book)
+    assert toy.read(settings) == mine and not (toy.root / "course/yours").exists()

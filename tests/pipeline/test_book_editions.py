@@ -19,19 +19,19 @@ def text_of(notebook):
 def test_only_the_instructor_gets_the_solutions(toy):
     commands.course(toy.book, profile="quick")
     student, instructor = (
-        text_of(nbformat.reads(toy.read(f"_build/course/{edition}/paper/sim.ipynb"), 4))
+        text_of(nbformat.reads(toy.read(f"course/{edition}/paper/sim.ipynb"), 4))
         for edition in ("student", "instructor")
     )
     for text in (student, instructor):
         assert all(part in text for part in ("Use a plus.", "answer = ...", "runs = 5"))
         assert "[the start](../index.md)" in text
-    assert (toy.book.build / "course/student/index.md").exists()
+    assert (toy.root / "course/student/index.md").exists()
     assert "secret" not in student and "40 + 2" not in student
     assert "secret" in instructor and "40 + 2" in instructor
     assert "forensics" not in student and "forensics" in instructor
     assert "too few" not in student + instructor
-    wheel = toy.read("_build/course/student/requirements.txt").split("[notebooks]")[0]
-    assert (toy.book.build / "course/student" / wheel).exists() and "git+" not in student
+    wheel = toy.read("course/student/requirements.txt").split("[notebooks]")[0]
+    assert (toy.root / "course/student" / wheel).exists() and "git+" not in student
 
 
 @pytest.mark.parametrize("edition", ["student", "instructor", "download"])
@@ -58,8 +58,8 @@ def test_a_link_to_the_evidence_leads_to_the_site_and_its_download_has_the_lesso
 def test_the_course_has_no_directive_and_no_link_to_a_page_that_it_lacks(toy):
     toy.write("book/index.md", "# Start\n\n```{note}\nOnly for the site.\n```\n")
     commands.course(toy.book)
-    assert not (toy.book.build / "course/student/index.md").exists()
-    assert "See the start or `runs[0](x)`." in toy.read("_build/course/student/paper/sim.ipynb")
+    assert not (toy.root / "course/student/index.md").exists()
+    assert "See the start or `runs[0](x)`." in toy.read("course/student/paper/sim.ipynb")
 
 
 def test_a_download_installs_from_the_address_and_links_to_the_site(toy):

@@ -1,6 +1,7 @@
 """Every copy of a chapter gets the mark that it earned, or a note and no mark."""
 
 import copy
+import shutil
 import zipfile
 
 import nbformat
@@ -12,7 +13,7 @@ from book._tools.cells import role
 from book._tools.course import grading
 from book._tools.execute import Job
 from book._tools.project import write
-from ctsl_book.marking import realigned
+from ctsl_book.marking.copies import realigned
 from tests import marking
 from tests.live import BOOK, solutions
 
@@ -66,6 +67,40 @@ def test_a_batch_of_slips_and_tricks(tmp_path):
     }
 
 
+def test_a_mark_is_that_of_the_file_now_handed_in_whatever_the_students_name(tmp_path):
+    marking.set_up(tmp_path)
+    given = nbformat.read(tmp_path / "release/crp/crp.ipynb", 4)
+    blank, perfect = answered(given, []), answered(given, RIGHT)
+    names = ["Lee, Zoë", "Student B [s42]", "=SUM(A1)"]
+    replaced, interrupted, doubled = (tmp_path / f"submitted/{name}/crp" for name in names)
+    hand_in(tmp_path, **dict(zip(names, [blank, perfect, blank], strict=True)))
+    write(tmp_path / "submitted/loose/crp.ipynb", perfect)
+    write(doubled / "notes.ipynb", new_notebook(cells=[new_code_cell("1 + 1")]))
+    assert marking.marks(tmp_path) == {
+        "Lee, Zoë": (0, FULL, ""),
+        "Student B [s42]": (FULL, FULL, ""),
+        "'=SUM(A1)": (0, FULL, ""),
+        "loose": ("", FULL, "not marked: the file must be in a folder called crp"),
+    }
+
+    write(replaced / "crp.ipynb", perfect)
+    write(doubled / "crp (1).ipynb", perfect)
+    begun = tmp_path / "autograded" / names[1] / "crp/crp.ipynb"
+    begun.unlink()
+    write(begun, realigned(nbformat.read(interrupted / "crp.ipynb", 4), given))  # not yet run
+    marks = marking.exported(tmp_path)
+    assert [score for score, _, _ in marks.values()] == [""] * 4
+    assert all("run nbgrader autograde" in marks[name][2] for name in names[:2])
+
+    marks = marking.marks(tmp_path)
+    assert [marks[name] for name in names[:2]] == [(FULL, FULL, "")] * 2
+    assert marks["'=SUM(A1)"][0] == "" and "also crp (1).ipynb" in marks["'=SUM(A1)"][2]
+    shutil.rmtree(replaced)
+    write(interrupted / "helper.py", "")
+    marks = marking.exported(tmp_path)
+    assert marks[names[0]] == ("", FULL, "not handed in") and marks[names[1]][0] == ""
+
+
 @pytest.mark.thorough
 def test_an_endless_loop_costs_its_own_point_and_is_noted(tmp_path):
     marking.set_up(tmp_path)
@@ -76,14 +111,16 @@ def test_an_endless_loop_costs_its_own_point_and_is_noted(tmp_path):
 
 
 @pytest.mark.thorough
-def test_a_grading_folder_of_release_0_2_keeps_its_marks_and_takes_more(tmp_path):
+@pytest.mark.parametrize("release", ["0.2", "0.3"])
+def test_a_grading_folder_of_a_release_keeps_its_marks_and_takes_more(tmp_path, release):
     old, fresh = tmp_path / "course", tmp_path / "fresh"
-    zipfile.ZipFile(BOOK.root / "tests/data/grading.zip").extractall(old)
+    zipfile.ZipFile(BOOK.root / f"tests/data/grading-{release}.zip").extractall(old)
     job = Job.plan(BOOK, "crp", quick=True)
     grading.write([job], None, fresh / "grading")
     grading.keep_settings(*(f / "grading/nbgrader_config.py" for f in (old, fresh)))
     handover.renew(old, fresh)
     folder = old / "grading"
+    assert marking.exported(folder)["early"] == (2, 3, "")
     hand_in(folder, new=answered(editions.plain(job, "student", None), RIGHT))
     expected = {"early": (2, 3, ""), "late": (3, 3, ""), "new": (3, 3, "")}
     assert marking.marks(folder) == expected

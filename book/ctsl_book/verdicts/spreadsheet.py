@@ -66,7 +66,7 @@ def claims(records: list[Record], page: str = "") -> str:
         for record in records
     ]
     rows = [row | {"evidence": urljoin(page, str(row["evidence"]))} for row in rows]
-    return BOM + text([KEY, *([_inert(row.get(name)) for name in KEY] for row in rows)])
+    return BOM + text([KEY, *([inert(row.get(name)) for name in KEY] for row in rows)])
 
 
 def key() -> str:
@@ -81,7 +81,7 @@ def text(rows: Iterable[Iterable[Any]]) -> str:
     return file.getvalue()
 
 
-def _inert(value: Any) -> Any:
+def inert(value: Any) -> Any:
     """A cell that no spreadsheet takes for a formula."""
     risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value
