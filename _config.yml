@@ -1,10 +1,11 @@
-# `make book` executes the notebooks, stages them in _build/src, and builds that folder.
+# `jupyter-book build .` and `make book` build the same site, through book/_tools/extension.
 title: Compositional clustering in task structure learning
 author: The ctsl contributors
-exclude_patterns: [_extra]
+# Only the pages of _toc.yml are read. This spares Sphinx a walk through the other folders.
+exclude_patterns: [.*, course, tests, page.html]
 
 execute:
-  execute_notebooks: "off"
+  execute_notebooks: "off"  # the extension has papermill run them
   stderr_output: show  # the build's own audit refuses warnings, except at a reader's values
 
 parse:
@@ -22,11 +23,11 @@ repository:
 
 sphinx:
   recursive_update: true
-  local_extensions: {sphinx_ext: book/_tools}
+  local_extensions: {book._tools.extension: .}
   config:
     # In place of Jupyter Book's longer list, part of which fetches scripts from other sites.
     extensions:
-      - sphinx_ext  # ours: outside the staged folder it stops at once, and names `make book`
+      - book._tools.extension
       - jupyter_book
       - myst_nb
       - sphinx.ext.autodoc
@@ -45,8 +46,8 @@ sphinx:
     nb_code_prompt_hide: Hide the code
     nb_merge_streams: true
     html_copy_source: false  # the build writes its own downloads
-    html_extra_path: [_extra]
-    templates_path: [_templates]
+    html_static_path: [book/_static, ctsl/player]
+    templates_path: [book/_tools/extension/templates]
     html_theme_options:
       enable_search_shortcuts: false  # or Sphinx takes "/" from a live cell, for its search
       footer_content_items: [extra-footer.html, versions.html]

@@ -25,6 +25,24 @@ parts:
   - caption: Does it replicate?
     chapters:
       - file: book/replication/verdicts
+        sections:
+          - file: book/evidence/planning
+          - file: book/evidence/crp
+          - file: book/evidence/clustering
+          - file: book/evidence/agent
+          - file: book/evidence/sim1
+          - file: book/evidence/sim2
+          - file: book/evidence/rooms
+          - file: book/evidence/information
+          - file: book/evidence/noise
+          - file: book/evidence/meta
+          - file: book/evidence/transitions
+          - file: book/evidence/entropy
+          - file: book/evidence/map
+          - file: book/evidence/worth
+          - file: book/evidence/hierarchy
+          - file: book/evidence/robustness
+          - file: book/evidence/experiment
       - file: book/replication/differences
       - file: book/replication/figures
   - caption: Beyond the paper

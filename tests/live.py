@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from book._tools.cells import role
-from book._tools.live import is_live
+from book._tools.live.cells import is_live
 from book._tools.project import Book
 
 BOOK = Book(Path(__file__).parents[1])

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from book._tools.course import grading
-from book._tools.execute import Job
+from book._tools.handouts import grading
+from book._tools.running.execute import Job
 from tests.live import BOOK
 
 

@@ -15,8 +15,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import ctsl
 from book._tools.cells import fault
-from book._tools.parameters import overrides
 from book._tools.project import write
+from book._tools.running.parameters import overrides
 from ctsl.engine.models import MOVEMENT_MODELS
 from ctsl_book.verdicts.replication import usual_summary
 

@@ -34,6 +34,8 @@ jobs:
           # The known-good versions, so that a library's new warning cannot block publishing.
           PIP_CONSTRAINT: ${{ github.workspace }}/book/versions.txt
           CTSL_REQUIRE_LIVE: "1"
+          # Set this variable of the repository to "no" to publish the class's copy.
+          SOLUTIONS: ${{ vars.SOLUTIONS }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -1,4 +1,4 @@
-// Search the passages of book/_tools/search.py, in place of Sphinx's search of whole pages.
+// Search the passages of book/_tools/extension/search.py, in place of Sphinx's search of whole pages.
 // Sphinx still supplies the page, the box, `Stemmer` and `stopwords`.
 document.addEventListener("DOMContentLoaded", () => {
   const results = document.querySelector(".bd-search-container #search-results");

@@ -1,1 +1,1 @@
-"""Code that only builds the book. `python -m book._tools help` lists its commands."""
+"""The book's build. book/reference/contributing.md has its map."""

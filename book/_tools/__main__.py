@@ -2,7 +2,7 @@
 
   make book                  execute the chapters that changed, and build _build/html
   make book PROFILE=quick    the same at small sizes, for a class
-  make book SOLUTIONS=no     a class's copy of the site, without the solutions
+  make book SOLUTIONS=no     a class's copy of the site, without the solutions, until SOLUTIONS=yes
   make chapter NAME=sim1 PARAMS="runs=1000 alpha=2"
                              execute one chapter with other values
   make serve [PORT=8000]     serve the book to this computer only
@@ -16,12 +16,13 @@
   make verify [ACCEPT=yes]   fail if a verdict differs from the committed one, or accept it
   make verify SEED=n         the same at another seed, where a borderline verdict may differ
   make seeds [SEEDS=10]      measure every verdict at that many seeds, and mark the borderline
-  make test                  run pytest, and nbval on the notebooks
+  make test                  run pytest, and nbval on the short notebooks
+  make test THOROUGH=yes     the same with the slow tests, every page and every notebook
   make lint                  run ruff, mypy and ESLint
   make bench                 time every study beside the slow implementation
   make help                  show this list
 
-The first command creates .venv from requirements.txt. It needs Python 3.11 or newer.
+Each command installs its part of requirements.txt into .venv. They need Python 3.11 or newer.
 """
 
 # This file runs before anything is installed, so it imports only the standard library.
@@ -30,7 +31,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import environment
+from .commands import environment
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -40,7 +41,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__)
         return 0
     try:
-        python = environment.ready(ROOT)
+        python = environment.ready(ROOT, arguments[0])
     except (subprocess.CalledProcessError, KeyboardInterrupt):
         sys.exit("Error: the installation did not finish. The next command starts it again.")
     command = subprocess.Popen([python, "-m", "book._tools.cli", *arguments], cwd=ROOT)

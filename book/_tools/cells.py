@@ -1,6 +1,8 @@
-"""What the tags of a chapter's cells mean to the build."""
+"""What a chapter's cells, and their tags, mean to the build."""
 
+import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -37,8 +39,21 @@ def fault(cells: Sequence[NotebookNode]) -> str | None:
     for tag in ("evidence", "parameters", "takeaways", *EXERCISE):
         if any(tag in tags(cell) for cell in evidence[1:]):
             return f"has a cell tagged `{tag}` after the one tagged `evidence`"
+    if any(cell.cell_type == "markdown" and lacks_alt(cell.source) for cell in cells):
+        return "has an image without alt text"
     return None
+
+
+def lacks_alt(text: str) -> bool:
+    return bool(re.search(r"""!\[\s*\]\(|<img\b(?![^>]*\balt=["']\s*[^\s"'])""", text))
 
 
 def _opens(cell: NotebookNode, start: str) -> bool:
     return cell.cell_type == "markdown" and cell.source.startswith(start)
+
+
+def notes(cells: Iterable[NotebookNode], kind: str) -> list[Any]:
+    """What executed cells have left for the build: a "check", "takeaway", or "claims"."""
+    outputs = (output for cell in cells for output in cell.get("outputs", []))
+    found = (output.get("metadata", {}).get("ctsl", {}).get(kind) for output in outputs)
+    return [note for note in found if note]

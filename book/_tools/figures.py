@@ -1,43 +1,38 @@
-"""The figures of `ctsl.notebook.show` in a page: from embedded images to files."""
+"""The figures that `ctsl.notebook.show` has left in an executed chapter."""
 
 import base64
-import html
-import json
+import itertools
 import re
-import struct
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from nbformat import NotebookNode
 
-from .project import digest, root_from
+from .markdown import headings, slug
 
-EMBEDDED_PNG = re.compile(r'src="data:image/png;base64,([^"]+)"')
-
-
-def is_figure(output: NotebookNode) -> bool:
-    """Whether an output is a figure. If so, the next one is its caption."""
-    return output.get("metadata", {}).get("figure", False)
+EMBEDDED_PNG = re.compile(r"data:image/png;base64,([^\"]+)")
 
 
-def extract(notebook: NotebookNode, page: PurePosixPath, site: Path) -> None:
-    """Move the images into files, each a link to its full size with its layout for panels.js."""
-    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-        if is_figure(output) and (found := EMBEDDED_PNG.search(output.data["text/html"])):
-            file = f"_static/figures/{page.stem}-{digest(found[1])}.png"
-            (site / file).parent.mkdir(parents=True, exist_ok=True)
-            (site / file).write_bytes(png := base64.b64decode(found[1]))
-            url = html.escape(root_from(page) + file)
-            image = _with_height(output.data["text/html"].replace(found[0], f'src="{url}"'), png)
-            layout = html.escape(re.sub(r"(\.\d{3})\d+", r"\1", json.dumps(output.metadata)))
-            opening = f'<a href="{url}" data-layout="{layout}">'
-            output.data["text/html"] = f"{opening}{' '.join(image.split())}</a>"
+class Figure(NamedTuple):
+    """Two outputs, and the ids that the bold words at the start of the caption give them."""
+
+    image: NotebookNode
+    caption: NotebookNode
+    ids: list[str]
+
+    @property
+    def png(self) -> bytes:
+        return base64.b64decode(EMBEDDED_PNG.findall(self.image.data["text/html"])[0])
 
 
-def _with_height(image: str, png: bytes) -> str:
-    """With both sizes known a page does not move as it loads, and a link stays on its target."""
-    width, height = struct.unpack(">II", png[16:24])
-    return re.sub(
-        r'width="(\d+)"(?=>)',
-        lambda w: f'{w[0]} height="{round(int(w[1]) * height / width)}"',
-        image,
-    )
+def figures(cells: Sequence[NotebookNode]) -> Iterator[Figure]:
+    """A page's figures. "**Fig 2B.**" gives ``fig-2b``, and "**Figs 6B and 6C.**" three ids."""
+    prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    taken = {slug(heading) for heading in headings(prose)}
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    for image, caption in itertools.pairwise(outputs):
+        if image.get("metadata", {}).get("figure"):
+            names = re.findall(r"\A\*\*(.+?)\*\*", caption.data["text/markdown"])
+            if names and names[0].startswith("Figs "):
+                names += [f"Fig {part}" for part in re.findall(r"\d[A-Z]", names[0])]
+            yield Figure(image, caption, [slug(name, taken) for name in names])

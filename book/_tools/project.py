@@ -1,10 +1,11 @@
 """Where the book's pages are, and what a build depends on."""
 
+import contextlib
 import hashlib
 import os
 import platform
 import re
-import sysconfig
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +14,20 @@ from pathlib import Path, PurePosixPath
 
 import nbformat
 import yaml
+from filelock import AcquireReturnProxy, FileLock, Timeout
 from nbformat import NotebookNode
 
 from .cells import fault, split, tags
+
+# The packages that a chapter's results depend on. Installing any other executes nothing again.
+COMPUTING = ("NumPy", "SciPy", "pandas", "Matplotlib", "seaborn", "statsmodels", "IPython")
+CHOICES = {
+    "PROFILE": ("full", "quick"),
+    "SOLUTIONS": ("yes", "no"),
+    "PARTS": ("all", "lessons"),
+    "ACCEPT": ("yes", "no"),
+    "THOROUGH": ("yes", "no"),
+}
 
 
 class BuildError(Exception):
@@ -37,13 +49,9 @@ class Book:
         return yaml.safe_load((self.root / "_config.yml").read_text("utf-8"))
 
     @cached_property
-    def toc(self) -> dict:
-        return yaml.safe_load((self.root / "_toc.yml").read_text("utf-8"))
-
-    @cached_property
     def pages(self) -> list[PurePosixPath]:
         """The pages in the order of the table of contents."""
-        names = [entry["file"] for entry in entries(self.toc)]
+        names = _listed(yaml.safe_load((self.root / "_toc.yml").read_text("utf-8")))
         pages = [
             PurePosixPath(name + (".md" if (self.root / f"{name}.md").exists() else ".ipynb"))
             for name in names
@@ -56,6 +64,7 @@ class Book:
     def chapters(self) -> dict[str, PurePosixPath]:
         """The notebooks by name, which is the file's stem."""
         notebooks = [page for page in self.pages if page.suffix == ".ipynb"]
+        notebooks = [page for page in notebooks if page not in self.evidence.values()]
         chapters = {page.stem: page for page in notebooks}
         if twins := [str(page) for page in notebooks if chapters[page.stem] != page]:
             raise BuildError(f"Two chapters have the same name: rename {', '.join(twins)}")
@@ -63,9 +72,8 @@ class Book:
 
     @cached_property
     def evidence(self) -> dict[str, PurePosixPath]:
-        """The page that the build makes of each chapter's evidence, for those that have any."""
-        names = [name for name in self.chapters if split(self.read(name).cells)[1]]
-        return {name: PurePosixPath("book/evidence", f"{name}.ipynb") for name in names}
+        """The page that the build fills with each chapter's evidence, for those that have any."""
+        return {page.stem: page for page in self.pages if page.parent.name == "evidence"}
 
     @property
     def for_instructors(self) -> list[PurePosixPath]:
@@ -82,24 +90,24 @@ class Book:
             raise BuildError(f"{self.chapters[name]} is not a valid notebook: {error}") from error
         if wrong := fault(notebook.cells):
             raise BuildError(f"{self.chapters[name]} {wrong}")
+        if bool(split(notebook.cells)[1]) != (name in self.evidence):
+            raise BuildError(
+                f"{name} must have both a cell tagged `evidence` and book/evidence/{name} in "
+                "_toc.yml, or neither"
+            )
         for cell in notebook.cells:
             cell.metadata = NotebookNode(tags=tags(cell))
             if cell.cell_type == "code":
-                cell.outputs, cell.execution_count = [], None
+                cell.outputs = []
+                cell.execution_count = None
         return notebook
 
     @cached_property
-    def versions(self) -> dict[str, str]:
-        """The version of every installed package."""
-        folders = [sysconfig.get_path("purelib"), sysconfig.get_path("platlib")]
-        found = (package.metadata for package in metadata.distributions(path=[*{*folders}]))
-        return dict(sorted((re.sub("[_.]", "-", m["Name"].lower()), m["Version"]) for m in found))
-
-    @cached_property
     def library(self) -> str:
-        """A digest of what every chapter depends on: `ctsl`, Python and the installed packages."""
+        """A digest of what every chapter depends on: `ctsl`, Python and other packages."""
+        versions = [metadata.version(name) for name in COMPUTING]
         code = sorted((self.root / "ctsl").rglob("*.py"))
-        return digest(contents(self.root, code), platform.python_version(), self.versions)
+        return digest(contents(self.root, code), platform.python_version(), versions)
 
     @cached_property
     def helpers(self) -> dict[str, str]:
@@ -113,10 +121,10 @@ class Book:
         return {".".join(path.relative_to(top).parts): value for path, value in digests.items()}
 
     def environment(self) -> dict[str, str]:
-        """Environment variables under which kernels run this checkout, quietly, on one core."""
+        """The environment in which kernels run this checkout, quietly, on one core."""
         inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
         path = dict.fromkeys([str(self.root), str(self.root / "book"), *inherited])
-        return {
+        return os.environ | {
             "PYTHONPATH": os.pathsep.join(path),
             "CTSL_PROGRESS": "0",
             "IPYTHONDIR": str(self.build / "ipython"),  # not the user's start-up files
@@ -127,14 +135,40 @@ class Book:
             "VECLIB_MAXIMUM_THREADS": "1",
         }
 
+    def lock(self) -> AcquireReturnProxy:
+        """Take the checkout for one build, waiting for it if need be. Use it in a `with`."""
+        lock = FileLock(self.build / "build.lock")
+        try:
+            return lock.acquire(timeout=0)
+        except Timeout:
+            print("Another build is running in this checkout. Waiting for it.", flush=True)
+            return lock.acquire()
 
-def entries(toc: dict) -> Iterator[dict]:
-    """The entries of a table of contents that name a file, in the order of reading."""
-    if "root" in toc or "file" in toc:
-        yield toc if "file" in toc else {"file": toc["root"]}
-    for key in ("parts", "chapters", "sections"):
-        for entry in toc.get(key, []):
-            yield from entries(entry)
+
+@contextlib.contextmanager
+def explained() -> Iterator[None]:
+    """End the program with a plain message on a `BuildError`, or on Ctrl-C."""
+    try:
+        yield
+    except BuildError as error:
+        sys.exit(re.sub(r"\x1b\[[\d;]*m", "", f"Error: {error}"))  # without colour codes
+    except KeyboardInterrupt:
+        print("\nInterrupted. The chapters that had finished are kept.", flush=True)
+        os._exit(130)  # without waiting for running chapters; a kernel ends when its parent does
+
+
+def chosen(name: str, value: str) -> str:
+    """The value of a setting, unless the setting has choices and this is none of them."""
+    if value and value not in CHOICES.get(name, [value]):
+        raise BuildError(f"{name} must be {' or '.join(CHOICES[name])}; not {value!r}")
+    return value
+
+
+def _listed(toc: dict) -> list[str]:
+    """The files of a table of contents, in the order of reading."""
+    own = [toc[key] for key in ("root", "file") if key in toc]
+    below = [entry for key in ("parts", "chapters", "sections") for entry in toc.get(key, [])]
+    return own + [name for entry in below for name in _listed(entry)]
 
 
 def root_from(page: PurePosixPath) -> str:

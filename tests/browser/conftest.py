@@ -11,7 +11,7 @@ import pytest
 from axe_playwright_python.base import AXE_FILE_PATH
 from playwright.sync_api import expect, sync_playwright
 
-from book._tools import pdf
+from book._tools.handouts import pdf
 from book._tools.project import BuildError
 from tests.browser.firefox import launch
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from book._tools.live import is_live
+from book._tools.live.cells import is_live
 from tests.browser.live import cells, require_python
 from tests.live import BOOK, CHAPTERS, WITH_LIVE_CELLS, solutions
 

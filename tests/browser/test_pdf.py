@@ -7,7 +7,8 @@ import re
 import pypdf
 import pytest
 
-from book._tools import cli, pdf
+from book._tools import cli
+from book._tools.handouts import pdf
 from book._tools.project import Book, BuildError
 
 FEW = (

@@ -7,7 +7,7 @@ import lxml.html
 import pytest
 from playwright.sync_api import expect
 
-from book._tools import search
+from book._tools.extension import search
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,7 @@ from itertools import pairwise
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from book._tools import widgets
 from ctsl import paper, simulate
 from ctsl_book.clustering import watching
 from ctsl_book.clustering.widget import stepper
@@ -155,16 +153,3 @@ def test_the_noise_slider_runs_from_a_win_for_joint_to_a_win_for_independent(dat
 def test_a_bad_argument_is_named(function, name, value):
     with pytest.raises((TypeError, ValueError), match=rf"\b{name}\b"):
         function(**{name: value})
-
-
-def test_a_page_gets_the_data_intact_around_the_still_figure():
-    data = {"text": "</script><b>"}
-    note = {"ctsl": {"widget": {"kind": "slider", "name": 'A "slider"', "data": data}}}
-    outputs = [
-        new_output("display_data", {"text/markdown": text}, metadata=metadata)
-        for text, metadata in [("before", {}), ("figure", {}), ("caption", {}), ("note", note)]
-    ]
-    widgets.expand(new_notebook(cells=[cell := new_code_cell(outputs=outputs)]))
-    before, opening, *inside, closing = (output.data["text/markdown"] for output in cell.outputs)
-    assert (before, inside, closing) == ("before", ["figure", "caption", "note"], "</div></div>")
-    assert json.loads(opening.split('json">')[1].split("</script>")[0]) == data

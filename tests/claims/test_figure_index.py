@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from book._tools.anchors import slug
+from book._tools.markdown import slug
 
 INDEX = Path(__file__).parents[2] / "book/replication/figures.md"
 ROWS = re.findall(r"(?m)^\| (.+?) \|.*\]\((.+)#(.+)\) \|$", INDEX.read_text("utf-8"))

@@ -1,8 +1,7 @@
 """A command harms nothing: not .venv, the site, another build, nor a teacher's work."""
 
 import os
-import subprocess
-import sys
+import re
 import threading
 import time
 import venv
@@ -10,29 +9,28 @@ from pathlib import Path
 
 import pytest
 
-from book._tools import cli, commands, environment, handover, website
-from book._tools.lock import locked
-from book._tools.staging import Site
+from book._tools import cli
+from book._tools.commands import environment, teaching
+from book._tools.handouts import handover
 
-posix = pytest.mark.skipif(os.name == "nt", reason="runs the scripts of .venv/bin")
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
 def installs(toy, monkeypatch):
     """The installations that are asked for. None is made, so pip is not needed either."""
-    asked, succeeds = [], environment._succeeds
-    toy.write("requirements.txt", "")
+    asked = []
+    toy.write("requirements.txt", "pandas")
     monkeypatch.delenv("PIP_CONSTRAINT", raising=False)
-    monkeypatch.setattr(environment, "_install", lambda root, python: asked.append(python))
-    monkeypatch.setattr(environment, "_succeeds", lambda *c: "import pip" in c or succeeds(*c))
+    monkeypatch.setattr(environment, "_install", lambda root, python, _: asked.append(python))
     return asked
 
 
 def test_a_readers_own_venv_is_used_and_keeps_its_files(toy, installs):
     venv.create(toy.root / ".venv", symlinks=os.name != "nt")
     toy.write(".venv/mine.txt", "precious")
-    python = environment.ready(toy.root)
-    assert environment.ready(toy.root) == python and installs == [python]
+    python = environment.ready(toy.root, "book")
+    assert environment.ready(toy.root, "book") == python and installs == [python]
     assert toy.read(".venv/mine.txt") == "precious"
 
 
@@ -40,47 +38,55 @@ def test_a_readers_own_venv_is_used_and_keeps_its_files(toy, installs):
 def test_a_venv_that_does_not_work_is_named_and_left_alone(toy, installs, name):
     toy.write(name, "precious")
     with pytest.raises(SystemExit, match=r"\.venv .*Rename or delete it"):
-        environment.ready(toy.root)
+        environment.ready(toy.root, "book")
     assert toy.read(name) == "precious" and not installs
 
 
 def test_an_interrupted_installation_is_resumed(toy, installs, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(environment, "_install", lambda *_: 1 / 0)
-        environment.ready(toy.root)
+        environment.ready(toy.root, "book")
     toy.write(".venv/mine.txt", "precious")
-    assert installs == [environment.ready(toy.root)] and toy.read(".venv/mine.txt")
+    assert installs == [environment.ready(toy.root, "book")] and toy.read(".venv/mine.txt")
 
 
 def test_new_requirements_or_constraints_are_installed_and_old_ones_not(toy, installs, monkeypatch):
     toy.write("pins.txt", "numpy==2.0")
-    environment.ready(toy.root)
+    environment.ready(toy.root, "book")
     toy.write("requirements.txt", "numpy")
-    environment.ready(toy.root)
+    environment.ready(toy.root, "book")
     monkeypatch.setenv("PIP_CONSTRAINT", "pins.txt")
-    environment.ready(toy.root)
+    environment.ready(toy.root, "book")
     monkeypatch.delenv("PIP_CONSTRAINT")
-    environment.ready(toy.root)
+    environment.ready(toy.root, "book")
     assert len(installs) == 3
 
 
-@posix
-@pytest.mark.parametrize("first", ["#!{}\n", "#!/bin/sh\n'''exec' \"{}\" \"$0\" \"$@\"\n' '''\n"])
-def test_scripts_and_activate_work_in_a_moved_checkout(toy, installs, first):
-    python = environment.ready(toy.root)
-    toy.write(".venv/bin/tool", first.format(python) + "import sys; print(sys.prefix)\n")
-    (toy.root / ".venv/bin/tool").chmod(0o755)
-    moved = toy.root.rename(toy.root.with_name("moved again"))
-    environment.ready(moved)
-    said = subprocess.check_output(["sh", "-c", ". .venv/bin/activate && tool"], cwd=moved)
-    assert said.decode().strip() == str(moved / ".venv")
+def test_a_moved_checkout_is_installed_again_since_the_package_is_installed_by_path(toy, installs):
+    environment.ready(toy.root, "book")
+    environment.ready(toy.root.rename(toy.root.with_name("moved")), "book")
+    assert len(installs) == 2
 
 
-def test_a_second_build_says_that_it_waits_and_then_runs(toy, monkeypatch, capsys):
+def test_each_command_installs_its_own_requirements_once(toy, installs):
+    toy.write("requirements.txt", "all\n\n# For book, test\nsphinx  # why\n# For test\npytest\n")
+    assert environment.needs(toy.root, "book") == ["all", "sphinx"]
+    for command, count in [("book", 1), ("serve", 1), ("test", 2), ("book", 2), ("test", 2)]:
+        environment.ready(toy.root, command)
+        assert len(installs) == count
+
+
+def test_the_book_needs_no_browser_no_checker_and_no_cluster():
+    headings = re.findall(r"(?m)^# For (.+)", (ROOT / "requirements.txt").read_text())
+    assert {name for heading in headings for name in heading.split(", ")} <= {*cli.COMMANDS}
+    needed = " ".join(environment.needs(ROOT, "book"))
+    assert "jupyter-book" in needed and not re.search("playwright|mypy|dask|nbgrader", needed)
+
+
+def test_a_second_build_says_that_it_waits_and_then_runs(toy, capsys):
     ran, said = threading.Event(), ""
-    monkeypatch.setitem(cli.COMMANDS, "book", lambda book: ran.set())
-    second = threading.Thread(target=cli.dispatch, args=(toy.book, "book"))
-    with locked(toy.book.build / "build.lock"):
+    second = threading.Thread(target=lambda: toy.book.lock() and ran.set())
+    with toy.book.lock():
         second.start()
         while second.is_alive() and "Another build" not in said:
             time.sleep(0.05)
@@ -88,29 +94,6 @@ def test_a_second_build_says_that_it_waits_and_then_runs(toy, monkeypatch, capsy
         assert not ran.is_set()
     second.join()
     assert ran.is_set()
-
-
-def test_a_bare_jupyter_book_names_make_book_and_touches_nothing(toy):
-    toy.write("_build/html/index.html", "built")
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
-    done = subprocess.run(command, cwd=toy.root, capture_output=True, text=True)
-    assert done.returncode and "`make book`" in done.stderr and "Traceback" not in done.stderr
-    assert [file.name for file in toy.book.build.rglob("*") if file.is_file()] == ["index.html"]
-    assert toy.read("_build/html/index.html") == "built"
-
-
-def test_a_site_that_something_else_has_changed_is_not_taken_for_current(toy, monkeypatch):
-    stand_in = """
-import pathlib
-input()
-pathlib.Path(html := "_build/unfinished/_build/html").mkdir(parents=True)
-pathlib.Path(html, "index.html").write_text("built")
-"""
-    monkeypatch.setattr(website, "JUPYTER_BOOK", stand_in)
-    website.build(Site(toy.book, [], {}))
-    toy.write("_build/html/index.html", "overwritten")
-    website.build(Site(toy.book, [], {}))
-    assert toy.read("_build/html/index.html") == "built"
 
 
 def test_renewing_a_folder_removes_only_what_the_build_wrote_and_nobody_touched(toy):
@@ -138,7 +121,7 @@ def test_renewing_a_folder_removes_only_what_the_build_wrote_and_nobody_touched(
 
 
 def test_a_course_in_the_build_folder_is_carried_over_whole_by_any_command(toy, monkeypatch):
-    monkeypatch.setitem(cli.COMMANDS, "book", lambda book: None)
+    monkeypatch.setattr("book._tools.commands.building.build", lambda book: None)
     for marks in ("first", "second"):
         toy.write("_build/course/grading/gradebook.db", marks)
         cli.dispatch(toy.book, "book")
@@ -154,9 +137,9 @@ def test_wherever_make_course_is_interrupted_the_teachers_settings_stay(toy, mon
         return replace(path, target)
 
     settings, replace = "course/grading/nbgrader_config.py", Path.replace
-    commands.course(toy.book)
+    teaching.course(toy.book)
     toy.write(settings, mine := toy.read(settings) + "c.Execute.timeout = 99\n")
     monkeypatch.setattr(Path, "replace", interrupted)
     for _ in range(2):
-        commands.course(toy.book)
+        teaching.course(toy.book)
     assert toy.read(settings) == mine and not (toy.root / "course/yours").exists()

@@ -2,22 +2,24 @@
 
 import base64
 import re
+import shutil
 import threading
 from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
 
-from book._tools import serving
+from book._tools.commands import serving
+from book._tools.extension.settings import has_solutions
 from book._tools.project import BuildError
 
 
-def everything(folder):
-    """The text of all files but the scripts, with the notebooks that pages carry decoded."""
-    files = [f for f in folder.rglob("*") if f.is_file() and "_static" not in f.parts]
-    text = "".join(file.read_text("utf-8", "ignore") for file in files)
-    carried = re.findall(r'data-notebook=\\"([^\\]+)', text)
+def everything(toy, solutions):
+    """The pages and their downloads, with the notebooks that pages carry decoded."""
+    text = str(toy.pages(solutions=solutions))
+    carried = re.findall(r'data-notebook=\\+"([^\\]+)', text)
     assert carried
+    text += "".join(file.read_text("utf-8") for file in toy.root.glob("site/**/*.*"))
     return text + "".join(base64.b64decode(notebook).decode() for notebook in carried)
 
 
@@ -30,12 +32,20 @@ def test_nothing_that_a_class_is_served_holds_an_answer_or_leads_to_one(
     toy.write("book/course/class1.md", "# Class 1\n\nJoint wins the vote.\n")
     part = "- caption: Teaching\n  chapters:\n  - file: book/course/class1\n"
     toy.write("_toc.yml", toy.read("_toc.yml") + part)
-    toy.stage(solutions=solutions)
-    text = everything(toy.root / "staged")
-    for words in ("The secret.", "40 + 2", "Joint wins", "class1", "Teaching", "Owner/ctsl"):
+    text = everything(toy, solutions)
+    for words in ("The secret.", "40 + 2", "Joint wins", "class1", "too few", "Owner/ctsl"):
         assert (words in text) == solutions
     assert "Use a plus." in text and "the plan" in text
-    assert any((toy.root / "staged/_extra/_sources").glob("ctsl-*.whl")) != solutions
+
+
+def test_the_setting_outlasts_the_build_folder_and_is_read_from_a_site_that_has_none(toy):
+    assert has_solutions(toy.book, "")
+    toy.write("_build/html/_sources/ctsl.whl", "")
+    assert not has_solutions(toy.book, "")
+    shutil.rmtree(toy.book.build)
+    assert not has_solutions(toy.book, "")
+    assert has_solutions(toy.book, "yes") and has_solutions(toy.book, "")
+    assert not has_solutions(toy.book, "no") and not has_solutions(toy.book, "")
 
 
 def test_the_site_is_served_at_the_address_that_was_asked_for(toy):

@@ -5,8 +5,9 @@ import subprocess
 import nbformat
 import pytest
 
-from book._tools import address, commands, editions
-from book._tools.execute import Job
+from book._tools.commands import teaching
+from book._tools.handouts import address, editions
+from book._tools.running.execute import Job
 
 GITHUB = address.Address("github.com", "Owner/ctsl")
 
@@ -17,7 +18,7 @@ def text_of(notebook):
 
 
 def test_only_the_instructor_gets_the_solutions(toy):
-    commands.course(toy.book, profile="quick")
+    teaching.course(toy.book, profile="quick")
     student, instructor = (
         text_of(nbformat.reads(toy.read(f"course/{edition}/paper/sim.ipynb"), 4))
         for edition in ("student", "instructor")
@@ -29,7 +30,7 @@ def test_only_the_instructor_gets_the_solutions(toy):
     assert "secret" not in student and "40 + 2" not in student
     assert "secret" in instructor and "40 + 2" in instructor
     assert "forensics" not in student and "forensics" in instructor
-    assert "too few" not in student + instructor
+    assert "too few" not in student and "too few" in instructor
     wheel = toy.read("course/student/requirements.txt").split("[notebooks]")[0]
     assert (toy.root / "course/student" / wheel).exists() and "git+" not in student
 
@@ -37,9 +38,11 @@ def test_only_the_instructor_gets_the_solutions(toy):
 @pytest.mark.parametrize("edition", ["student", "instructor", "download"])
 def test_editing_the_parameters_cell_of_a_quick_notebook_takes_effect(toy, edition):
     cells = editions.plain(Job.plan(toy.book, "sim", quick=True), edition, None).cells
-    code = [cell.source for cell in cells if cell.cell_type == "code" and "=" in cell.source]
+    code = [
+        cell.source for cell in cells if cell.cell_type == "code" and "import" not in cell.source
+    ]
     code[0], names = code[0].replace("runs = 5", "runs = 7"), {}
-    exec("\n".join(source for source in code if "import" not in source), names)
+    exec("\n".join(code), names)
     assert names["runs"] == 7
 
 
@@ -48,16 +51,16 @@ def test_a_link_to_the_evidence_leads_to_the_site_and_its_download_has_the_lesso
         "book/paper/sim.ipynb",
         toy.read("book/paper/sim.ipynb").replace("../index.md", "../evidence/sim.ipynb#a"),
     )
-    job, book = Job.plan(toy.book, "sim"), toy.book
-    lesson = text_of(editions.download(job, book.chapters["sim"], GITHUB))
+    job = Job.plan(toy.book, "sim")
+    lesson = text_of(editions.plain(job, "download", GITHUB))
     assert "(https://owner.github.io/ctsl/book/evidence/sim.html#a)" in lesson
-    whole = text_of(editions.download(job, book.evidence["sim"], GITHUB))
+    whole = text_of(editions.plain(job, "download", GITHUB, evidence=True))
     assert whole.startswith(lesson) and "forensics" in whole and "forensics" not in lesson
 
 
 def test_the_course_has_no_directive_and_no_link_to_a_page_that_it_lacks(toy):
     toy.write("book/index.md", "# Start\n\n```{note}\nOnly for the site.\n```\n")
-    commands.course(toy.book)
+    teaching.course(toy.book)
     assert not (toy.root / "course/student/index.md").exists()
     assert "See the start or `runs[0](x)`." in toy.read("course/student/paper/sim.ipynb")
 

@@ -8,14 +8,16 @@ import sys
 import warnings
 from pathlib import Path
 
+import nbformat
 import pytest
 from nbformat.v4 import new_notebook, new_output
 
-from book._tools import audit, commands, execute, testing
-from book._tools.execute import Job
+from book._tools.cells import notes
+from book._tools.commands import testing
 from book._tools.project import BuildError
-
-ROOT = Path(__file__).parents[2]
+from book._tools.running import audit, execute
+from book._tools.running.claims import standalone
+from book._tools.running.execute import Job
 
 
 def test_a_result_is_tied_to_the_contents_of_source_parameters_and_library(toy):
@@ -25,6 +27,7 @@ def test_a_result_is_tied_to_the_contents_of_source_parameters_and_library(toy):
     first = path()
     toy.write("ctsl/__init__.py", toy.read("ctsl/__init__.py"))
     toy.write("book/index.md", "# Another page changed\n")
+    toy.write("book/paper/sim.ipynb", toy.read("book/paper/sim.ipynb").replace("Plain", "Other"))
     assert path() == path(text="runs=100") == first
     others = [path(quick=True), path(text="seed=1")]
     toy.write("ctsl/more/new.py", "")
@@ -66,6 +69,7 @@ def test_a_failed_chapter_leaves_no_result_and_no_open_loop_and_spares_the_other
         "b_dies": ("import os; os._exit(1)", "Kernel died"),
         "c_warns": ("import warnings; warnings.warn('careful')", "careful"),
         "d_quits": ("raise SystemExit", "early"),
+        "e_is_wrong": ("from ctsl_book.takeaways import *\nwith holds('Odd.'): assert 0", "Odd."),
     }
     for name, (code, _) in faults.items():
         toy.chapter(name, toy.code(code))
@@ -74,11 +78,10 @@ def test_a_failed_chapter_leaves_no_result_and_no_open_loop_and_spares_the_other
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ResourceWarning)
         with pytest.raises(BuildError, match="(?s)" + ".*".join(w for _, w in faults.values())):
-            commands.build(toy.book)
+            execute.run(standalone(toy.book).values())
         gc.collect()
     assert [str(w.message) for w in caught if w.category is ResourceWarning] == []
     assert [name for name in toy.book.chapters if Job.plan(toy.book, name).done] == ["sim"]
-    assert not (toy.book.build / "html").exists()
 
 
 def test_chapters_marked_first_start_first_and_then_the_longest(toy, monkeypatch):
@@ -87,17 +90,20 @@ def test_chapters_marked_first_start_first_and_then_the_longest(toy, monkeypatch
     jobs["verdicts"].source.metadata.ctsl.seconds = 60
     jobs["shared"].source.metadata.ctsl.first = True
     monkeypatch.setattr(execute, "WORKERS", 1)
-    monkeypatch.setattr(execute, "_attempt", lambda job, _: started.append(job.name))
+    monkeypatch.setattr(
+        execute, "_work", lambda jobs, _: started.extend(j.name for j in jobs) or []
+    )
     execute.run([*jobs.values()])
     assert started == ["shared", "verdicts", "sim"]
 
 
 def test_the_simulations_of_older_code_are_deleted(toy, monkeypatch):
-    monkeypatch.setattr(execute, "_attempt", lambda job, _: None)
+    given = {}
+    monkeypatch.setattr(execute, "_work", lambda _, environment: given.update(environment) or [])
 
     def folder():
         execute.run([Job.plan(toy.book, "sim")])
-        return Path(os.environ["CTSL_CACHE"])
+        return Path(given["CTSL_CACHE"])
 
     (first := folder()).mkdir(parents=True)
     assert folder() == first
@@ -107,13 +113,25 @@ def test_the_simulations_of_older_code_are_deleted(toy, monkeypatch):
     assert not first.exists()
 
 
-@pytest.mark.parametrize(
-    ("options", "runs"),
-    [({}, True), ({"quick": True}, True), ({"text": "runs=2"}, False), ({"text": "seed=1"}, False)],
-)
-def test_the_takeaways_run_in_both_profiles_but_not_at_a_readers_values(toy, options, runs):
-    cells = Job.plan(toy.book, "sim", **options).prepared().cells
-    assert any("too few" in cell.source for cell in cells) == runs
+def test_values_go_to_papermill_as_parameters_and_only_a_readers_may_overturn_a_takeaway(toy):
+    execute.run([job := Job.plan(toy.book, "sim", text="runs=2")])
+    kept = nbformat.read(job.path, 4)
+    assert kept.metadata.papermill.parameters == {"runs": 2}
+    assert [cell.source for cell in kept.cells[1:3]] == [
+        "runs = 100\nseed = 0",
+        "# Parameters\nruns = 2\n",
+    ]
+    [overturned] = notes(job.result().cells, "takeaway")
+    assert overturned["quotations"] == ["of runs"]
+
+
+def test_evidence_needs_its_page_and_an_image_its_alt_text(toy):
+    toy.chapter("odd", toy.text("![](a.png)"))
+    with pytest.raises(BuildError, match="without alt text"):
+        Job.plan(toy.book, "odd")
+    toy.write("_toc.yml", toy.read("_toc.yml").replace("  - file: book/evidence/sim\n", ""))
+    with pytest.raises(BuildError, match="book/evidence/sim in _toc"):
+        Job.plan(toy.book, "sim")
 
 
 @pytest.mark.parametrize(
@@ -145,7 +163,6 @@ def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "book._tools.cli", "book"],
         cwd=toy.root,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "book")])},
         stdout=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -174,7 +191,7 @@ def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
 )
 def test_the_audit_finds_wrong_solutions_and_missing_alt_text(toy, tag, data, status, fault):
     cell = toy.code("", tag)
-    metadata = {"ctsl": {"check": {"status": status}}} if status else {}
+    metadata = {"ctsl": {"check": {"status": status, "message": ""}}} if status else {}
     cell.outputs = [new_output("display_data", {"text/plain": "", **data}, metadata=metadata)]
     faults = list(audit.faults(new_notebook(cells=[cell])))
     assert [fault in found for found in faults] == [True] * bool(fault)
@@ -183,7 +200,9 @@ def test_the_audit_finds_wrong_solutions_and_missing_alt_text(toy, tag, data, st
 def test_nbval_fails_on_a_changed_output_or_a_false_takeaway_and_runs_no_evidence(toy, capfd):
     cells = [
         toy.code("runs = 9", "parameters"),
-        toy.code("assert runs > 5, 'too few'", "takeaways"),
+        toy.code(
+            "from ctsl_book.takeaways import *\nwith holds('too few'): assert runs > 5", "takeaways"
+        ),
         toy.text("# Evidence: Sim", "evidence"),
         toy.code("1 / 0"),
     ]
@@ -192,6 +211,6 @@ def test_nbval_fails_on_a_changed_output_or_a_false_takeaway_and_runs_no_evidenc
     cell.execution_count, cell.outputs = 1, [new_output("stream", name="stdout", text="2\n")]
     toy.chapter("tour", cell)
     with pytest.raises(BuildError, match="pytest failed"):
-        testing.run_notebooks(toy.book)
+        testing.run_notebooks(toy.book, False)
     said = capfd.readouterr().out
-    assert all(words in said for words in ("Cell outputs differ", "too few", "2 failed, 3 passed"))
+    assert all(words in said for words in ("Cell outputs differ", "too few", "2 failed, 5 passed"))

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from book._tools import cli, parameters
-from book._tools.execute import Job
+from book._tools import cli
 from book._tools.project import Book, BuildError
+from book._tools.running import parameters
+from book._tools.running.execute import Job
 
 ROOT = Path(__file__).parents[2]
 DEFAULTS = "runs = 100\nalpha = 1.0\nsizes = (3, 6)\nreading = 'published'\nprune = True"

@@ -17,9 +17,10 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from book._tools import address, binder, editions, installing
-from book._tools.execute import Job
+from book._tools.extension.publishing import UNPINNED
+from book._tools.handouts import address, binder, editions, installing
 from book._tools.project import Book
+from book._tools.running.execute import Job
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
@@ -27,21 +28,24 @@ PINS = (ROOT / "book/versions.txt").read_text("utf-8").splitlines()
 GITHUB = address.Address("github.com", "Owner/ctsl", "abc123")
 
 
-@pytest.mark.parametrize(
-    ("installed", "installs"),
-    [([], True), (["0.1.0"], True), (["0.2.0"], False), (["0.10"], False)],
-)
-def test_the_install_cell_fetches_the_builds_commit_unless_ctsl_is_installed(
-    toy, monkeypatch, installed, installs
+@pytest.mark.parametrize("installed", [[], ["0.1.0"], ["0.2.0"], ["0.10"]])
+@pytest.mark.parametrize("edition", ["download", "student"])
+def test_a_notebook_installs_the_builds_commit_or_says_that_it_meets_another_version(
+    toy, monkeypatch, capsys, installed, edition
 ):
     found = [SimpleNamespace(version=version) for version in installed]
     monkeypatch.setattr(importlib.metadata, "distributions", lambda name: found)
     monkeypatch.syspath_prepend(toy.root)  # which has a folder named ctsl
-    notebook, shell = editions.plain(Job.plan(toy.book, "sim"), "download", GITHUB), mock.Mock()
+    notebook, shell = editions.plain(Job.plan(toy.book, "sim"), edition, GITHUB), mock.Mock()
     cell = next(cell for cell in notebook.cells if cell.cell_type == "code")
     exec(TransformerManager().transform_cell(cell.source), {"get_ipython": lambda: shell})
     line = 'install --quiet "ctsl[notebooks] @ git+https://github.com/Owner/ctsl.git@abc123"'
+    installs = edition == "download" and not installed
     assert shell.run_line_magic.call_args_list == [mock.call("pip", line)] * installs
+    said = capsys.readouterr().out
+    for other in {*installed} - {"0.2.0"}:
+        assert f"needs ctsl 0.2.0, and may not work with your {other}" in said
+    assert (said == "") == (installs or installed == ["0.2.0"])
 
 
 def test_installing_leaves_colab_its_own_ipython():
@@ -73,7 +77,7 @@ def test_the_commit_is_the_last_one_that_readers_can_fetch(toy, monkeypatch):
 
 
 def test_binder_opens_notebooks_with_their_solutions_folded(toy):
-    assert "python -m book._tools.binder" in (ROOT / ".binder/postBuild").read_text()
+    assert "python -m book._tools.handouts.binder" in (ROOT / ".binder/postBuild").read_text()
     binder.prepare(toy.book)
     for page in (toy.book.chapters["sim"], toy.book.evidence["sim"]):
         url, _, opened = GITHUB.launchers(page)["Binder"].partition("?urlpath=lab/tree/")
@@ -97,12 +101,13 @@ def test_the_workflow_deploys_an_artifact_and_pushes_what_colab_opens(toy):
     assert jobs["deploy"]["permissions"] == {"pages": "write", "id-token": "write"}
     assert jobs["deploy"]["environment"]["name"] == "github-pages"
 
-    toy.stage()
+    assert pinned["env"]["SOLUTIONS"] == "${{ vars.SOLUTIONS }}"
+    toy.pages()
     colab = GITHUB.launchers(toy.book.chapters["sim"])["Colab"]
     branch, opened = colab.split("/Owner/ctsl/blob/")[1].split("/", 1)
     assert any(f"--branch {branch} " in step for step in notebooks)
     pushed = Path(build["actions/upload-artifact"]["path"]).relative_to("_build/html")
-    assert (toy.root / "staged/_extra" / pushed / opened).exists()
+    assert (toy.root / "site" / pushed / opened).exists()
 
 
 def test_the_known_good_versions_install_on_debian_12s_python():
@@ -114,7 +119,7 @@ def test_the_known_good_versions_install_on_debian_12s_python():
     assert needs and [name for name, versions in needs.items() if "3.11.2" not in versions] == []
 
 
-def test_the_known_good_versions_meet_every_requirement_and_pin_no_build_tool(toy):
+def test_the_known_good_versions_meet_every_requirement_and_pin_no_build_tool():
     pins = dict(line.split("==") for line in PINS[1:])
     lines = (ROOT / "requirements.txt").read_text().splitlines()
     wanted = [line.split("#")[0] for line in lines if line[:1].isalpha()]
@@ -124,8 +129,7 @@ def test_the_known_good_versions_meet_every_requirement_and_pin_no_build_tool(to
     for requirement in map(Requirement, wanted):
         name = canonicalize_name(requirement.name)
         assert name not in pins if name in tools else pins[name] in requirement.specifier
-    toy.stage()
-    assert not any(f"\n{tool}==" in toy.read("staged/_extra/versions.txt") for tool in tools)
+    assert tools <= {*UNPINNED}
 
 
 def test_the_wheel_holds_both_packages_whole_and_no_chapter(tmp_path, monkeypatch):

@@ -1,45 +1,61 @@
-"""The pages that a build makes, and what the next build does."""
+"""The site that a build makes, and what the next build does. These run Jupyter Book itself."""
 
-import html
+import re
+import shutil
 
 import nbformat
 import pytest
-from matplotlib.figure import Figure
-from nbformat.v4 import new_output
-
-from book._tools import commands, figures, pages, staging, website
-from book._tools.project import BuildError
-from ctsl import notebook
 
 LINKS = (
     "[A](#fig-2b), [b](other.ipynb#claim-x), [c](#vote), [d](evidence/sim.ipynb), "
-    "[f](#toy.run) "
+    "[f](#toy.run), [g](linked.csv) "
     'and <a href="other.html#claim-x">e</a>.'
 )
-VOTE = "> **Predict before you run.** Who?\n\n```{eval-rst}\n.. py:function:: toy.run()\n```"
+PROSE = """\
+> **Predict before you run.** Who?
+
+**Bold.** Only
+prose.
+
+**Gaps.** Two
+lines.
+
+| a |
+| - |
+
+> **Predict before you run.** And now?
+
+```{eval-rst}
+.. py:function:: toy.run()
+```
+
+**Loud.** Prose.
+
+**Means.** Here:"""
 SHOWN = """
-display({"text/html": '<img alt="Up" src="data:,">'}, metadata={"figure": True}, raw=True)
+import base64, io
+from PIL import Image
+print("a table")
+Image.new("RGB", (70, 30)).save(png := io.BytesIO(), "png")
+tag = f'<img src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}" alt="Up">'
+display({"text/html": tag}, metadata={"figure": True}, raw=True)
 display({"text/markdown": "**Fig 2B.** It rises."}, raw=True)
 display({"text/html": '<p id="claim-x">True</p>'}, raw=True)
 """
+PRIVATE = ["book/grades.csv", "book/paper/forms/ann.txt", "book/mine.ipynb", "course/notes.md"]
 
 
-def test_a_chapter_with_other_values_then_the_book_then_nothing(toy, capsys, monkeypatch):
-    def staged_only(site):  # spares this test one run of Sphinx
-        staging.stage(site, site.book.build / "staged")
-        return site.book.build
+def edit(toy, name, old, new):
+    assert old in toy.read(name)
+    toy.write(name, toy.read(name).replace(old, new))
 
-    toy.chapter("other", toy.text(LINKS), toy.code(SHOWN), toy.text(VOTE))
-    with monkeypatch.context() as patch:
-        patch.setattr(website, "build", staged_only)
-        commands.chapter(toy.book, name="sim", params="runs=7 seed=3")
-    assert "book/paper/sim.html" in capsys.readouterr().out
-    staged = toy.read("_build/staged/book/paper/sim.ipynb")
-    assert all(words in staged for words in ("Your parameters", "**7** runs", "Seed 3"))
-    assert "Other parameters" in toy.read("_build/staged/book/replication/verdicts.ipynb")
-    assert "Not run yet" in toy.read("_build/staged/book/other.ipynb")
 
-    commands.build(toy.book)
+def test_the_stock_command_builds_the_book_and_an_edit_to_prose_executes_nothing(toy):
+    toy.chapter("other", toy.text(LINKS), toy.text(PROSE), toy.code(SHOWN))
+    toy.write("book/linked.csv", "meant for readers")
+    for name in PRIVATE:
+        toy.write(name, "Zebedee")
+    assert "This is the full copy" in toy.make()
     page = toy.read("_build/html/book/paper/sim.html")
     assert "<strong>100</strong> runs" in page and "build-label" not in page
     assert "Seed 0" in page and "versions.txt" in page and "Colab" not in page
@@ -52,59 +68,72 @@ def test_a_chapter_with_other_values_then_the_book_then_nothing(toy, capsys, mon
     assert "forensics of 100" in evidence and "forensics" not in page
     assert "too few" not in page + evidence and 'href="../evidence/sim.html"' in page
     assert 'href="../paper/sim.html"><span class="std std-doc">the lesson' in evidence
-    assert '<figure id="fig-2b">' in toy.read("_build/html/book/other.html")
+    other = toy.read("_build/html/book/other.html")
+    assert '<figure id="fig-2b">' in other
+    assert re.findall(r'<span id="(.*?)"', other) == ["vote", "gaps", "vote-2", "means"]
     download = nbformat.reads(toy.read("_build/html/_sources/book/replication/verdicts.ipynb"), 4)
     assert any("'sim.effect'" in cell.source for cell in download.cells)
     assert not any(cell.get("outputs") for cell in download.cells)
+    first = toy.served()
+    assert first["book/linked.csv"] == b"meant for readers"
+    assert [name for name, content in first.items() if b"Zebedee" in content] == []
 
-    capsys.readouterr()
-    commands.build(toy.book)
-    assert capsys.readouterr().out.startswith("Read the book")
-
-    toy.write("book/index.md", "# Start\n\nA [dead link](nowhere.md), [too](other.ipynb#fig-9).\n")
-    with pytest.raises(BuildError, match=r"(?s)nowhere.*fig-9"):
-        commands.build(toy.book)
-    assert "dead link" not in toy.read("_build/html/book/index.html")
-
-
-def test_the_quick_profile_is_labelled(toy):
-    toy.stage(quick=True)
-    assert "<code>runs = 5</code>" in toy.read("staged/book/paper/sim.ipynb")
-    assert "Quick profile" in toy.read("staged/book/replication/verdicts.ipynb")
-
-
-def test_a_shown_figure_becomes_a_file_with_a_caption_and_escaped_alt_text(toy, monkeypatch):
-    cell, alt = toy.code("show(...)", "remove-input"), 'It "rises" <b>\n\nfast'
-
-    def display(data, raw, metadata=None):
-        cell.outputs.append(new_output("display_data", data, metadata=metadata or {}))
-
-    monkeypatch.setattr(notebook, "display", display)
-    figure = Figure(figsize=(1, 1))
-    figure.text(0, 0, "x")
-    notebook.show(figure, caption="**Fig 1.** Up", alt=alt)
-    source = toy.book.read("sim")
-    source.cells[1:] = [cell]
-    figures.extract(source, toy.book.chapters["sim"], toy.root)
-    _, shown = pages.render(source, header="").cells
-    (image,) = (toy.root / "_static/figures").iterdir()
-    assert f'src="../../_static/figures/{image.name}"' in shown.source
-    assert html.escape(" ".join(alt.split())) in shown.source
-    assert "<figcaption>\n\n**Fig 1.** Up" in shown.source
-    with pytest.raises(ValueError, match="alt"):
-        notebook.show(figure, caption="Up", alt=" ")
+    edit(toy, "book/paper/sim.ipynb", "Plain words", "Other words")
+    edit(toy, "book/other.ipynb", ", [g](linked.csv)", "")
+    toy.write("_build/html/index.html", "something else has changed this")
+    assert "Executing" not in toy.make("book")
+    second = toy.served()
+    assert "Other words" in toy.read("_build/html/book/paper/sim.html")
+    changed = {name for name in first | second if first.get(name) != second.get(name)}
+    assert {name for name in changed if not name.startswith("_sources")} == {
+        *("book/paper/sim.html", "book/evidence/sim.html", "book/other.html"),
+        *("book/linked.csv", "passages.js"),
+    }
 
 
-def test_a_table_that_follows_a_sentence_gets_a_cell_that_myst_nb_will_not_skip():
-    outputs = [
-        new_output("display_data", {"text/markdown": "A sentence."}),
-        new_output("display_data", {"text/html": "<table></table>"}),
-    ]
-    cells = [
-        nbformat.v4.new_markdown_cell("# Title"),
-        nbformat.v4.new_code_cell("x", outputs=outputs),
-    ]
-    source = nbformat.v4.new_notebook(cells=cells)
-    source.metadata.kernelspec = {}
-    table = pages.render(source, header="").cells[-1]
-    assert table.source and table.outputs == outputs[1:]
+@pytest.mark.thorough
+def test_other_values_are_marked_and_the_next_build_is_as_if_there_had_been_none(toy):
+    toy.chapter("other", toy.text("[Gone for now](#fig-2b)"), toy.code(SHOWN))
+    said = toy.make("chapter", "NAME=sim", "PARAMS=runs=3 seed=3")
+    assert "book/paper/sim.html" in said and "does not hold: There are <enough> runs." in said
+    page = toy.read("_build/html/book/paper/sim.html")
+    assert all(words in page for words in ("Your parameters", "<strong>3</strong> runs", "Seed 3"))
+    assert "<li>There are &lt;enough&gt; runs.</li>" in page
+    assert re.findall(r'class="overturned">.*?</b> (\w+)', page) == ["That"]
+    assert "Other parameters" in toy.read("_build/html/book/replication/verdicts.html")
+    assert "Not run yet" in toy.read("_build/html/book/other.html")
+
+    toy.make("book")
+    after = toy.served()
+    shutil.rmtree(toy.root / "_build/sphinx")
+    toy.make()
+    assert toy.served() == after
+
+
+@pytest.mark.thorough
+def test_a_dead_link_fails_every_build_until_it_is_mended_and_leaves_the_site(toy):
+    toy.chapter("other", toy.text("[There](paper/sim.ipynb#exercises)."))
+    toy.make("book")
+    good = toy.served()
+    edit(toy, "book/paper/sim.ipynb", "## Exercises", "## Problems")  # the link's page is unchanged
+    assert "book/other.html: paper/sim.html#exercises" in toy.make("book", fails=True)
+    toy.write("book/index.md", "# Start\n\nA [dead link](nowhere.md).\n")
+    for _ in range(2):
+        assert "nowhere" in toy.make(fails=True)
+    assert toy.served() == good
+
+
+@pytest.mark.thorough
+def test_a_classs_copy_stays_one_until_the_solutions_are_asked_for(toy):
+    def has_answers():
+        return any(b"The secret" in text or b"Joint wins" in text for text in toy.served().values())
+
+    toy.write("book/course/class1.md", "# Class 1\n\nJoint wins the vote.\n")
+    toy.write("_toc.yml", toy.read("_toc.yml") + "  - file: book/course/class1\n")
+    toy.make("book")
+    assert has_answers()
+    for command in (["book", "SOLUTIONS=no"], ["chapter", "NAME=sim", "PARAMS=runs=7"], []):
+        assert "This is the class's copy" in toy.make(*command)
+        assert not has_answers() and any(name.endswith(".whl") for name in toy.served())
+    toy.make("book", "SOLUTIONS=yes")
+    assert has_answers()

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from pptx import Presentation
 
-from book._tools import course
-from book._tools.course import plans, slides
-from book._tools.execute import Job
+from book._tools.handouts import classes, plans, slides
+from book._tools.markdown import slug
 from book._tools.project import Book, BuildError
+from book._tools.running.execute import Job
 from ctsl.analysis.information import mutual_information
 from ctsl.analysis.prediction import symbol_losses
 from ctsl_book.audit.headlines import MAIN_CLAIMS
@@ -37,7 +37,6 @@ PLAN = """\
 ## 0–90 minutes: All
 
 ### Vote: $\\alpha = 1$
-<span id="old-title"></span>
 
 $$L = \\dfrac{\\alpha}{2} \\tag{8}$$
 
@@ -74,7 +73,7 @@ def lesson(toy):
 
 
 def make(lesson):
-    course.write(lesson.book, {"race": Job.plan(lesson.book, "race")}, lesson.root / "out", None)
+    classes.write(lesson.book, {"race": Job.plan(lesson.book, "race")}, lesson.root / "out")
 
 
 def test_a_plan_becomes_slides_a_worksheet_and_its_key(lesson):
@@ -109,7 +108,6 @@ def test_a_plan_becomes_slides_a_worksheet_and_its_key(lesson):
         ("Only notes.", "has no list"),
         ("- A point.\n" * 20, "has more than will fit"),
         ("- A point.\n\n$$\\nonsense$$", "Unknown symbol"),
-        ("- A point.\n\n| a | b |\n| --- | --- |\n| 1 |", "shorter"),
     ],
 )
 def test_a_slide_that_cannot_be_made_is_named(lesson, slide, fault):
@@ -147,17 +145,16 @@ def test_every_table_and_equation_fits_its_slide(plan, tmp_path):
 
 
 def test_each_link_finds_its_figure_exercise_or_vote():
-    """An id that a chapter keeps only for old links would leave a slide without its picture."""
-    for name, anchor in {link for plan in PLANS for link in plans.TARGET.findall(plan.text)}:
+    for name, anchor in {link for plan in PLANS for link in plans.targets(plan.text)}:
         helpers = [f.read_text("utf-8") for f in BOOK.root.glob(f"book/ctsl_book/{name}/*.py")]
         source = "\n".join([*(cell.source for cell in BOOK.read(name).cells), *helpers])
         named = re.findall(r'(?m)(?:^#+ |"\*\*)([^*\n]+)', source)
         votes = ["vote"] * ("> **Predict before you run.**" in source)
-        assert anchor in [*map(plans.slug, named), *votes], name
+        assert anchor in [*map(slug, named), *votes], name
 
 
 def test_a_vote_has_lettered_options_and_its_answer_is_not_shown_before():
-    waiting, shown, figures = [], set(), plans.TARGET.findall
+    waiting, shown, figures = [], set(), plans.targets
     for title, body in SLIDES:
         if title.startswith("Vote"):
             letters = "".join(re.findall(r"(?m)^- \*\*([A-Z])\.\*\*", body))
@@ -173,7 +170,7 @@ def test_a_vote_has_lettered_options_and_its_answer_is_not_shown_before():
 def table(title):
     """The cells of the table on the one slide with these words in its title, without its head."""
     (body,) = (body for heading, body in SLIDES if title in heading)
-    rows = plans.TABLE.findall(body.replace("*", ""))[2:]
+    rows = re.findall(r"(?m)^\|.*", body.replace("*", ""))[2:]
     return [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows]
 
 

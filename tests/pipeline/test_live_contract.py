@@ -4,8 +4,8 @@ import ast
 
 import pytest
 
-from book._tools import live
 from book._tools.cells import role, split, tags
+from book._tools.live import cells as live
 from tests.live import BOOK, CHAPTERS, WITH_LIVE_CELLS, exercises, solutions
 
 WITH_EXERCISES = [name for name, cells in CHAPTERS.items() if any(map(role, cells))]

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from book._tools import live
-from book._tools.runner.names import in_use
-from book._tools.runner.run import MOST_CHARACTERS, run
+from book._tools.live import cells as live
+from book._tools.live.runner.names import in_use
+from book._tools.live.runner.run import MOST_CHARACTERS, run
 from tests.live import CHAPTERS, WITH_LIVE_CELLS, solutions
 
 CHECK = "from ctsl_book.exercises import check\n"

@@ -8,11 +8,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from book._tools import editions, handover
 from book._tools.cells import role
-from book._tools.course import grading
-from book._tools.execute import Job
+from book._tools.handouts import editions, grading, handover
 from book._tools.project import write
+from book._tools.running.execute import Job
 from ctsl_book.marking.copies import realigned
 from tests import marking
 from tests.live import BOOK, solutions
@@ -56,12 +55,15 @@ def test_a_batch_of_slips_and_tricks(tmp_path):
     for cell in filter(is_mark, tricks.cells):
         cell.metadata.tags = ["skip-execution"]
     other = new_notebook(cells=[new_code_cell("1 + 1")])
-    hand_in(tmp_path, damaged='{"cells": [', other=other, slips=slips, tricks=tricks)
+    old = answered(given, [f"from ctsl.tasks import gone\n{answer}" for answer in RIGHT])
+    del old.cells[1:3]  # which name the version
+    hand_in(tmp_path, old=old, damaged='{"cells": [', other=other, slips=slips, tricks=tricks)
     write(tmp_path / "submitted/renamed/crp/crp (1).ipynb", slips)
     marks = marking.marks(tmp_path)
     assert [marks.pop("slips"), marks.pop("tricks")] == [(FULL, FULL, ""), (0, FULL, "")]
     assert {name: (score, note[:40]) for name, (score, _, note) in marks.items()} == {
         "damaged": ("", "not marked: Notebook does not appear to "),
+        "old": ("", "not marked: it is for another release of"),
         "other": ("", "not marked: it has none of this assignme"),
         "renamed": ("", "not marked: there is no file called crp."),
     }

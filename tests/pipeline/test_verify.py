@@ -5,8 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from book._tools import cli, execute, verdicts
+from book._tools import cli
+from book._tools.commands import verifying
 from book._tools.project import BuildError
+from book._tools.running import claims, execute
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import stability
 from ctsl_book.verdicts import seeds
@@ -14,17 +16,17 @@ from tests.claims.test_claims import toy as claim
 
 
 def test_verify_fails_on_a_broken_model_until_the_change_is_accepted(toy, capsys):
-    verdicts.verify(toy.book)
+    verifying.verify(toy.book)
     toy.write("ctsl/__init__.py", "EFFECT = -1\n")
     with pytest.raises(BuildError, match=r"sim\.effect: reproduced -> not reproduced"):
-        verdicts.verify(toy.book)
-    verdicts.verify(toy.book, accept="yes")
-    verdicts.verify(toy.book)
+        verifying.verify(toy.book)
+    verifying.verify(toy.book, accept="yes")
+    verifying.verify(toy.book)
     assert capsys.readouterr().out.count("Executing") == 2
 
 
 def test_new_and_missing_claims_are_differences(toy):
-    changes = verdicts.differences(toy.book, [{"id": "other", "verdict": "reproduced"}])
+    changes = claims.differences(toy.book, [{"id": "other", "verdict": "reproduced"}])
     assert "sim.effect: reproduced -> (missing)" in changes
     assert "other: (new) -> reproduced" in changes
 
@@ -40,20 +42,20 @@ def effects(toy, monkeypatch):
     monkeypatch.setitem(sys.modules, "ctsl_book.sim.claims", SimpleNamespace(at_seed=at_seed))
     monkeypatch.setattr(execute, "WORKERS", 1)
     toy.write("book/ctsl_book/sim/claims.py", "")
-    toy.write(verdicts.COMMITTED, "id,verdict\n" + "".join(f"{id},reproduced\n" for id in found))
+    toy.write(claims.COMMITTED, "id,verdict\n" + "".join(f"{id},reproduced\n" for id in found))
     cli.dispatch(toy.book, "seeds", "SEEDS=3")
     return found
 
 
 def test_seeds_marks_what_is_near_its_threshold_though_it_never_flipped(toy, effects):
-    rows = stability.read(toy.root / verdicts.MEASURED).values()
+    rows = stability.read(toy.root / verifying.MEASURED).values()
     assert [(r["usual"], r["held"], r["seeds"]) for r in rows] == [("reproduced", "3", "3")] * 3
     assert [row["borderline"] for row in rows] == ["", "ours", "text"]
 
 
 def test_results_that_moved_since_they_were_measured_are_noticed(toy, effects):
     now = [{"id": id, "ours_value": x} for id, x in {"firm": 9, "near": 3.1, "new": 1}.items()]
-    assert seeds.outdated(now, stability.read(toy.root / verdicts.MEASURED)) == ["near", "new"]
+    assert seeds.outdated(now, stability.read(toy.root / verifying.MEASURED)) == ["near", "new"]
 
 
 def test_at_another_seed_a_borderline_verdict_may_change(toy, effects, capsys):

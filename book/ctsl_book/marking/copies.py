@@ -15,6 +15,7 @@ def realigned(notebook: NotebookNode, assignment: NotebookNode) -> NotebookNode:
     cells = [
         c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("grade_id") not in marks
     ]
+    cells = [cell for cell in cells if "takeaways" not in cell.metadata.get("tags", [])]
     ours = {cell.source.strip() for cell in assignment.cells}
     untouched = True
     for cell in cells:

@@ -62,9 +62,13 @@ def _mark(gradebook: Gradebook, submission: Submission) -> dict[str, Any]:
     except MissingEntry:
         return {"note": "not in the gradebook: run nbgrader autograde with --force"}
     grades = [grade for notebook in entry.notebooks for grade in notebook.grades]
+    is_set_by_hand = any(grade.manual_score is not None for grade in grades)
+    lost_points = entry.score < entry.max_score and not is_set_by_hand
+    if lost_points and submission.is_for_another_release():
+        return {"note": "not marked: it is for another release of ctsl, and does not run in this"}
     notes = {
         "a cell ran out of time": submission.ran_out_of_time(),
-        "a point was set by hand": any(grade.manual_score is not None for grade in grades),
+        "a point was set by hand": is_set_by_hand,
     }
     return {
         "timestamp": entry.timestamp,

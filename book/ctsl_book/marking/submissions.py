@@ -1,6 +1,7 @@
 """What a student has handed in now, and whether the mark in the gradebook is for that."""
 
 import filecmp
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,9 +9,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
 
-from ctsl_book.marking.copies import only_marks, realigned
+import ctsl
+from ctsl_book.marking.copies import CHECK, only_marks, realigned
 
 TIMED_OUT = {"CellTimeoutError", "KeyboardInterrupt"}
+GONE = re.compile(r"(named|from|module) 'ctsl|in name must be one of")  # a module, name or check
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,15 @@ class Submission:
         finished = all(cell.execution_count for cell in marked.cells if only_marks(cell))
         same_code = code is not None and _sources(marked)[: len(code)] == code
         return finished and same_code and self._has_the_same_modules()
+
+    def is_for_another_release(self) -> bool:
+        """Whether it lacks an exercise or misses a name of ours, and is not for this release."""
+        text = "\n".join(cell.source for cell in nbformat.read(self.file, 4).cells)
+        if f"ctsl {ctsl.__version__}" in text:  # as each notebook says in its first lines
+            return False
+        asked = {*CHECK.findall("\n".join(self._code(self.file)))}
+        is_gone = any(GONE.search(error.evalue) for error in self._errors())
+        return is_gone or not asked <= {*CHECK.findall(text)}
 
     def ran_out_of_time(self) -> bool:
         return any(error.ename in TIMED_OUT for error in self._errors())

@@ -1,0 +1,1 @@
+"""What leaves the site: notebooks, slides, worksheets, assignments and the PDF."""

@@ -1,0 +1,1 @@
+"""Cells that run in the page. Their scripts are in book/_static."""

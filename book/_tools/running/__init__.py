@@ -1,0 +1,1 @@
+"""Run the chapters with papermill, and keep their results and claims."""
