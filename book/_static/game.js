@@ -1,65 +1,89 @@
-// The treasure hunt: the package's player, in the world that the address names, and its last screen.
+// The treasure hunt: the package's player, in the world that the address names.
+// Both worlds have the same islands, so their games share a shelf, and only a first game counts.
 (window.ctsl ??= {}).game = (root, { worlds }) => {
-  const { html, table, button } = ctsl;
-  const world = new URLSearchParams(location.search).get("world") ?? "1";
-  if (!Object.hasOwn(worlds, world)) return root.append(`There is no world “${world}”. The link should end in ?world=1 or ?world=2.`);
-  const { task, agents, chart } = worlds[world];
-  const mean = (values) => Math.round(values.reduce((sum, each) => sum + each) / values.length);
-  document.documentElement.dataset.world = world;
-  ctsl.player(root, task, (rows, seen) => html("div", {}, score(rows, seen), handIn(code(rows, seen), seen)));
+  const { html, words, gameCode } = ctsl;
+  const asked = new URLSearchParams(location.search).get("world");
+  const home = asked ?? "1";
+  if (!Object.hasOwn(worlds, home)) {
+    root.append(`There is no world “${home}”. The link should end in ?world=1 or ?world=2.`);
+    return;
+  }
+  const origin = "the book";
+  const unnamed = "unnamed"; // the player of a game that was stored without one
+  const worldOf = (game) => String(game.task.columns.world);
 
-  // The game as one word. ctsl_book/play/hunt.py describes it, and reads it.
-  function code(rows, seen) {
-    const island = ({ context }) => task.islands.findIndex(({ name }) => name === context);
-    const presses = rows.map((row, i) => (row.trial === rows[i - 1]?.trial ? "" : `${island(row)}${row.x}${row.y}`) + row.key);
-    const digits = `${world}${+seen}${task.phases.length.toString(8).padStart(2, 0)}${presses.join("")}`;
-    return `ctsl1${(BigInt(`0o${digits}`) * 1000003n + 1n).toString(36)}end`;
+  function taskIn(world, number = 0) {
+    const { games, ...rest } = worlds[world].task;
+    return { ...rest, rounds: games[number % games.length] };
   }
 
-  // "Build the agent" looks for it here. A first game says most, so a later one does not replace it.
-  function handIn(text, seen) {
-    const kept = ctsl.memory("game", "localStorage");
-    if (!seen || !kept.load()) kept.save(text);
-    const box = Object.assign(html("textarea.code", { readonly: "", rows: 3, "aria-label": "Your game's code" }, text), { onfocus: () => box.select() });
-    const copy = button("Copy the code", () => {
-      box.select();
-      copy.textContent = document.execCommand("copy") ? "Copied" : "Now copy it"; // this works over plain HTTP too
-    });
-    return html("div", {}, html("p", {}, html("b", {}, "Your game's code. "),
-      "In a class, paste it where your teacher asks. It holds your presses and no name, and this page sends nothing."),
-      box, html("div.options", {}, copy));
+  const slots = Object.keys(worlds).map((world) => {
+    const taskOf = (number) => taskIn(world, number);
+    return ctsl.slot(worlds[world].task, { taskOf, origin, player: unnamed });
+  });
+  const shelf = new ctsl.Shelf("the hunt", slots);
+
+  // "Which agent are you?" scores the code that is kept here.
+  const forScoring = ctsl.memory("game", "localStorage");
+  const onShelf = (code) => shelf.games.some((game) => gameCode.of(game) === code);
+
+  // That code may be all that is left of a game, and the next player's will take its place.
+  function rescue(code) {
+    const game = code && !onShelf(code) && gameCode.read(code, taskIn);
+    if (!game) return;
+    const run = `P${code.slice(5, 13)}`;
+    const unknown = { number: 0, began: null, latest: 1, saved: 0 };
+    shelf.keep({ ...game, ...unknown, id: run, origin, player: unnamed, name: run, run });
   }
 
-  function score(rows, seen) {
-    const total = rows.length;
-    const firsts = [...new Set(rows.map((row) => row.context))].map((name) => rows.find((row) => row.context === name).trial)
-      .map((first) => rows.filter(({ trial }) => trial === first).length);
-    const beaten = ({ totals }) => totals.filter((steps) => steps > total).length;
-    const ahead = agents.filter(({ totals }) => total < mean(totals)).map(({ name }) => name);
-    const verdict = ahead.length
-      ? `That beats the average game of ${new Intl.ListFormat("en-GB").format(ahead)}.`
-      : "On average the computer players do at least as well.";
-    const [[left, right], [bottom, top]] = [chart.x.limits, chart.y.limits];
-    const x = Math.min(total, right);
-    const mark = [
-      { kind: "line", x: [x, x], y: [bottom, top - 0.15], colour: "currentColor", dash: "-" },
-      { kind: "text", x: [Math.min(x, right - 0.05 * (right - left))], y: [top - 0.03], label: total > right ? "You →" : "You" },
-    ];
+  // The code that says most about a player is that of their first whole game.
+  function bestCode(player) {
+    const games = shelf.of(player).sort((a, b) => a.seen - b.seen || a.latest - b.latest);
+    return games.map(gameCode.of).find(Boolean) ?? null;
+  }
+
+  // `player` is null for a new player, and absent until the visitor has said who they are.
+  function onChange({ player, game }) {
+    document.documentElement.dataset.world = game ? worldOf(game) : home;
+    const code = forScoring.load();
+    if (player !== undefined) forScoring.save(bestCode(player));
+    else if (code && !onShelf(code)) forScoring.save(null); // it has been thrown away
+  }
+
+  function handIn(game) {
+    const hasFirst = shelf.of(game.player).some((own) => !own.seen && gameCode.of(own));
+    const instead = hasFirst ? " Hand in your first game's, from “Your other games” below." : "";
+    const advice = game.seen
+      ? [html("b", {}, "This code will not count in a class,"), " as it is a repeat.", instead]
+      : [html("b", {}, "Your game's code."), " In a class, paste it where your teacher asks."];
     return [
-      html("p.title", {}, `You took ${total} steps`),
-      html("p", {}, verdict, seen ? " You had seen these islands before, which they never have." : ""),
-      html("div.columns", {},
-        ctsl.chart(chart, mark, `Your ${total} steps among the computer players' games. ${verdict}`),
-        html("div", {},
-          table("The computer players' games", [
-            ["Player", "Average", "You beat"],
-            ...agents.map((agent) => [agent.name, mean(agent.totals), `${beaten(agent)} of ${agent.totals.length}`]),
-          ]),
-          table("Steps on each new island", [
-            ["Player", "1st", "2nd", "3rd", "4th"],
-            ["You", ...firsts],
-            ...agents.map((agent) => [agent.name, ...agent.firsts.map(Math.round)]),
-          ]))),
+      html("p", {}, advice, " A code holds your presses and no name, and this page sends nothing."),
+      ...ctsl.saving.box(gameCode.of(game), "Your game's code", "Copy the code"),
     ];
   }
+
+  function ending(game, rows) {
+    const world = worlds[worldOf(game)];
+    const sameLength = game.task.rounds.length === world.task.phases.length;
+    const link = { href: "foundations/agent.html#which-agent-are-you" };
+    return [
+      html("p.title", {}, `You took ${words.steps(rows.length)}`),
+      ...(sameLength ? ctsl.gameScore(world, rows, game.seen) : []),
+      ...handIn(game),
+      html("p.onward", {}, "Later in the book, ", html("a", link, "Which agent are you?"),
+        " finds the agent that plays most like you."),
+    ];
+  }
+
+  rescue(forScoring.load());
+  ctsl.player(root, {
+    shelf,
+    origin,
+    taskOf: (number, follows) => taskIn(follows ? worldOf(follows) : home, number),
+    fits: (game) => asked === null || worldOf(game) === asked,
+    instructions: words.howToPlay,
+    consequence: "a new game, in either world, is a repeat, and will not count in a class",
+    ending,
+    onChange,
+  });
 };

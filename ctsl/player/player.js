@@ -1,202 +1,242 @@
-// A person plays a task. Its rules and its rounds are tables from ctsl.running.page.describe.
-// `ending` makes the last screen, from the rows of presses and whether the task was seen before.
-(window.ctsl ??= {}).player = (root, task, ending) => {
-  const { html, svg, button, arrows } = ctsl;
-  const { islands, moves, successors, games, labels, layouts, phases, rooms } = task;
-  const [grid, memory] = [ctsl.grid(task.size), ctsl.memory(JSON.stringify(task), "localStorage")];
-  const CHEER = 1100; // milliseconds between rounds, in which presses do not count
-  const [noun, hidden] = [rooms ? "room" : "island", labels.length ? "in one of the labelled chests" : "under one square"];
-  islands.forEach((place, i) => {
-    place.title = rooms ? `Room ${place.name}` : Number.isInteger(place.name) ? `Island ${place.name}` : `${place.name} Island`;
-    place.colour ??= `hsl(${i * 137.5} 60% 50%)`; // the golden angle keeps them apart
-  });
-  let game; // its number, its presses as [key, time, reaction time], and so on: all the rest follows
-  let rows, notes, stage, trial, island, cell, doors, layout, steps, ended, shown, timer;
+// A person plays a task. This file decides who is playing, and which screen they see.
+// The player-*.js files beside it have the rules, the kept games, the screens and the table.
+//
+// `page` is what differs between a written page and the book:
+//   shelf, origin    its ctsl.Shelf, and the origin of the games that may be this visitor's
+//   participant      the name that the address gives, if any
+//   taskOf           the task of a new game, from its number and the game that it follows
+//   instructions     the first screen's text, from the task
+//   consequence      what having played before means for a new game
+//   ending           the top of the last screen, from the game and its rows
+//   fits             whether a game is of the task that the address asks for (optional)
+//   onChange         told of a change of game or player, and of a game's end (optional)
+//   savesEarly       whether "Save so far" is offered even while the browser keeps the game
+(window.ctsl ??= {}).player = (root, page) => {
+  const { html, button, screens } = ctsl;
+  const { shelf, origin, participant = "", fits = () => true, onChange = () => {} } = page;
+  const PAUSE = 1100; // milliseconds between rounds, in which presses do not count
+  const NOT_KEPT = "This browser cannot keep your game, so save it before you leave or reload.";
 
-  const heading = html("p.title", {});
-  const tally = html("p.tally", {});
-  const progress = html("div.progress-marks", { "aria-hidden": true, style: `--marks: ${phases.length}` });
-  const token = grid.disc(0, "token", 0.27);
-  const ground = svg("g", {});
-  const board = grid.board("", ground, token);
-  const status = html("p.status", { role: "status" });
-  const keys = islands[0].moves.map((_, key) => button("", () => press(key)));
-  const digits = keys.length < 10 ? `1 to ${keys.length}` : "1 to 9 and 0";
-  const logbook = html("div.logbook", {});
-  const undo = button("Back to my last game", () => show(game.before));
-  const restart = button("Start again", start);
-  const field = html("div.field", { tabindex: 0, role: "group", "aria-label": `Play with the number keys ${digits}` },
-    html("div.heading", {}, heading, tally), progress,
-    html("div.columns", {}, html("div.play", {}, board, html("div.keys", {}, keys), status),
-      html("div", {}, logbook, html("div.options", {}, ending ? [] : button("Save so far", save), undo, restart))));
+  let current = null; // the game on the screen, with its `field` if it is being played
+  let offered; // the id of the last game that might be this visitor's, when they last chose
+  let pause; // the timer between rounds
+  let justShown = false; // whether the screen has changed since the last single click
 
-  // The second half of a double click on Start lands on whatever has taken the button's place.
-  for (const type of ["mousedown", "click"]) document.addEventListener(type, (event) => {
-    if (event.detail > 1 && Date.now() - shown < CHEER && !game.presses.length) event.preventDefault(), event.stopPropagation();
-  }, { capture: true });
+  const candidates = () => shelf.games.filter((game) => game.origin === origin);
+  const randomHex = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16);
 
-  // The number keys work wherever the focus is, if the game is in view and nobody is typing.
-  document.addEventListener("keydown", (event) => {
-    const key = (+/^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] + 9) % 10; // `code` suits any keyboard layout
-    const { top, bottom } = field.getBoundingClientRect();
-    if (!keys[key] || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (bottom <= 0 || top >= innerHeight || event.target.closest("input, textarea, dialog")) return;
-    event.preventDefault();
-    if (!event.repeat) press(key);
-  });
-  addEventListener("storage", ({ key }) => key === memory.key && memory.load() && resume(memory.load())); // another tab
-
-  // A new game. The last one that had any presses is kept, for going back to.
-  function start() {
-    const played = game?.presses.length > 0;
-    show({
-      number: (game?.number ?? 0) + played,
-      run: `P${crypto.getRandomValues(new Uint32Array(1))[0].toString(16)}`,
-      seen: Boolean(game?.seen || rows?.some(({ reward }) => reward)),
-      before: played ? { ...game, before: null } : game?.before,
-      began: Date.now(),
-      presses: [],
-    });
-  }
-
-  function show(other) {
-    const left = other === game?.before && game.presses.length ? { ...game, before: null } : other.before;
-    resume({ ...other, before: left });
-    memory.save(game);
-    root.firstChild.focus({ preventScroll: true });
+  function show(screen, { focus = true } = {}) {
+    clearTimeout(pause);
+    current = null;
+    justShown = true;
+    root.replaceChildren(screen);
+    if (!focus) return;
+    screen.focus({ preventScroll: true });
     root.scrollIntoView({ block: "start", behavior: "instant" });
   }
 
-  // Set a game up, and go through the presses that it has had already.
-  function resume(saved) {
-    clearTimeout(timer);
-    [game, rows, notes, stage, trial, island] = [saved, [], new Map(), 0, -1, null];
-    let news = newRound();
-    for (const each of game.presses) {
-      news = act(...each);
-      if (ended && !over()) news = newRound();
+  // Nobody lands in a game without saying that it is theirs.
+  function arrive() {
+    const [last] = candidates();
+    offered = last?.id;
+    onChange({});
+    if (!last) return show(welcome(), { focus: false });
+    const goOn = () => {
+      const fitting = shelf.of(last.player).find(fits);
+      return fitting ? open(fitting) : askAgain(last, { follows: null });
+    };
+    const actions = { participant, goOn, newPlayer, below: everyGame() };
+    show(screens.whoIsThere(last, actions), { focus: false });
+  }
+
+  function newPlayer() {
+    offered = candidates()[0]?.id;
+    onChange({ player: null });
+    show(welcome());
+  }
+
+  function welcome() {
+    const task = page.taskOf(0);
+    const name = participant || `P${randomHex()}`;
+    const notices = [
+      participant && `You are participant ${freeRun(name)}.`,
+      !shelf.hasRoomFor(task) && NOT_KEPT,
+    ];
+    return screens.welcome(task, {
+      text: page.instructions(task),
+      notices: notices.filter(Boolean),
+      start: () => start({ player: randomHex() + randomHex(), name, number: 0, task }),
+      below: everyGame(),
+    });
+  }
+
+  function askAgain(game, { follows = game } = {}) {
+    const { player, name } = game;
+    const number = Math.max(game.number, ...shelf.of(player).map((own) => own.number)) + 1;
+    show(screens.again(game, {
+      consequence: page.consequence,
+      back: () => open(game),
+      start: () => start({ player, name, number, task: page.taskOf(number, follows) }),
+      newPlayer,
+    }));
+  }
+
+  // No two games share a run, or their tables would join into one.
+  function freeRun(name) {
+    const taken = new Set(candidates().map(({ run }) => run));
+    let run = name;
+    for (let count = 2; taken.has(run); count += 1) run = `${name} (${count})`;
+    return run;
+  }
+
+  // A game is put on the shelf by its first press.
+  function start({ player, name, number, task }) {
+    offered = candidates()[0]?.id;
+    open({
+      id: randomHex() + randomHex(),
+      origin,
+      player,
+      name,
+      run: freeRun(name),
+      seen: shelf.of(player).length > 0,
+      number,
+      task,
+      presses: [],
+      began: Date.now(),
+      latest: 0,
+      saved: 0,
+    });
+  }
+
+  function open(chosen, options) {
+    const game = shelf.freshest(chosen);
+    const state = new ctsl.Rules(game.task, game.presses);
+    if (state.over) finish(game, state, options);
+    else play(game, state, options);
+    onChange({ player: game.player, game });
+  }
+
+  function play(game, state, options) {
+    const copy = html("div", {});
+    const warning = html("p.warning", { role: "alert" });
+    const saveEarly = button("Save so far", () => copy.replaceChildren(save(game).copy));
+    const restart = button("Start again", () => askAgain(game));
+    const buttons = [saveEarly, restart, button("New player", newPlayer)];
+    const below = [warning, html("div.options", {}, buttons), copy, otherGames(game)].flat();
+    const field = ctsl.field(state, press, below);
+
+    // The time of day can be set back, so it is used only to bridge the time since the last visit.
+    const elapsed = Math.max(Date.now() - game.began, game.presses.at(-1)?.[1] ?? 0);
+    const zero = performance.now() - elapsed;
+    let drawn;
+
+    function draw() {
+      const unkept = shelf.unkept.has(game.id);
+      const begun = game.presses.length > 0;
+      warning.textContent = unkept ? NOT_KEPT : "";
+      saveEarly.hidden = !begun || !(page.savesEarly || unkept);
+      restart.hidden = !begun || game.origin !== origin;
+      copy.replaceChildren();
+      field.draw();
+      drawn = performance.now();
     }
-    if (over()) return finish();
-    root.replaceChildren(field);
-    draw(news);
+
+    function press(key) {
+      if (state.betweenRounds) return;
+      if (shelf.freshest(game) !== game) return open(game); // another tab has got further
+      const now = performance.now();
+      game.presses.push([key, Math.round(now - zero), Math.round(now - drawn)]);
+      game.seen ||= shelf.of(game.player).some((own) => own.latest > game.latest);
+      game.latest = Math.max(Date.now(), (shelf.games[0]?.latest ?? 0) + 1);
+      shelf.keep(game);
+      state.act(game.presses.at(-1));
+      draw();
+      if (state.over) onChange({ player: game.player, game });
+      if (state.betweenRounds) pause = setTimeout(goOn, PAUSE);
+    }
+
+    function goOn() {
+      if (state.over) return finish(game, state);
+      state.nextRound();
+      draw();
+    }
+
+    draw();
+    show(field.element, options);
+    current = { game, field };
   }
 
-  function press(key) {
-    if (ended) return;
-    game.presses.push([key, Date.now() - game.began, Date.now() - shown]);
-    draw(act(...game.presses.at(-1)));
-    memory.save(game);
-    if (ended) timer = setTimeout(() => (over() ? finish().focus() : draw(newRound())), CHEER);
+  function finish(game, state, options) {
+    const copy = html("div", {});
+    show(html("div.score", { tabindex: -1 },
+      page.ending(game, state.rows),
+      shelf.unkept.has(game.id) ? html("p.warning", {}, NOT_KEPT) : [],
+      html("div.options", {},
+        button("Save my presses", () => copy.replaceChildren(save(game).copy)),
+        game.origin === origin ? button("Play again", () => askAgain(game)) : [],
+        button("New player", newPlayer)),
+      copy,
+      otherGames(game)), options);
+    current = { game };
   }
 
-  // These two are the rules. They change the game, and return the news.
-
-  function newRound() {
-    const [before, [index, ...rest]] = [island, games[game.number % games.length][stage]];
-    [island, cell, doors, layout] = [islands[index], ...rest];
-    [trial, steps, ended] = [trial + 1, 0, false];
-    if (notes.has(island)) return island === before ? `Another round: ${island.title}.` : `Back to ${island.title}.`;
-    notes.set(island, { searched: new Set(), tried: new Set(), found: false });
-    return `A new ${noun}: ${island.name}. Try a key.`;
+  function save(chosen) {
+    const game = shelf.freshest(chosen);
+    game.saved = game.presses.length;
+    shelf.keep(game);
+    return { game, copy: ctsl.saving.download(game) };
   }
 
-  function act(key, time, reaction) {
-    const [move, from, next] = [moves[island.moves[key]], cell, successors[island.moves[key]][cell]];
-    if (!layouts[layout].pairs.some((pair) => pair.includes(from) && pair.includes(next))) cell = next;
-    const [door, note, phase] = [doors.indexOf(cell), notes.get(island), phases[stage].cell];
-    const reward = +((labels.length ? door : cell) === island.goal);
-    const [[x, y], [next_x, next_y]] = [from, cell].map(grid.xy);
-    const goals = task.goal_columns.flatMap((name, i) => grid.xy(doors[i]).map((v, axis) => [name + "xy"[axis], v]));
-    rows.push({
-      run: game.run, trial, context: island.cell, x, y, key, move, next_x, next_y, reward, ...Object.fromEntries(goals),
-      ...(task.barriers && { barriers: layouts[layout].cell }), phase, time: time / 1000, reaction_time: reaction / 1000,
-    });
-    [steps, ended, note.found] = [steps + 1, reward > 0 || door >= 0, note.found || reward > 0];
-    note.tried.add(key);
-    note.searched.add(cell);
-    if (ended) stage = rooms && !reward ? 0 : stage + 1;
-    return reward ? `Treasure! That took ${counted(steps)}.`
-      : ended ? `${labels[door]} is empty.${rooms ? " Back to the first room." : ""}`
-      : move === "none" ? `Key ${digit(key)} does nothing here.`
-      : `Key ${digit(key)} moves ${move}${cell === from ? ", but the way is blocked" : ""}.`;
+  function throwAway(game) {
+    shelf.throwAway(game);
+    if (!current && game.id === offered) arrive();
+    else onChange(current ? { player: current.game.player, game: current.game } : {});
   }
 
-  function finish() {
-    const last = ending?.(rows, game.seen) ?? html("div", {}, html("p.title", {}, "That is the end. Thank you!"),
-      html("p", {}, `You took ${counted(rows.length)}. Please save your presses, and hand in the file.`));
-    const screen = html("div.score", { tabindex: -1 }, last,
-      html("div.options", {}, button("Save my presses", save), button("Play again", start)));
-    root.replaceChildren(screen);
-    return screen;
+  function everyGame() {
+    return screens.list("Games kept in this browser", shelf.games, { open, save, throwAway });
   }
 
-  function save() {
-    const table = rows.map((row, press) => ({ ...row, press, ...task.columns, seen_before: +game.seen }));
-    const line = (cells) => cells.map((v) => (typeof v === "string" ? `"${v.replaceAll('"', '""')}"` : v)).join();
-    const text = [Object.keys(table[0] ?? {}), ...table.map(Object.values)].map(line).join("\n");
-    const href = URL.createObjectURL(new Blob([`\ufeff${text}\n`], { type: "text/csv" })); // the mark is for Excel
-    if (rows.length) html("a", { href, download: `presses-${game.run}.csv` }).click();
+  function otherGames(game) {
+    const others = shelf.of(game.player).filter(({ id }) => id !== game.id);
+    return screens.list("Your other games", others, { open, save, throwAway });
   }
 
-  const over = () => stage === phases.length;
-  const digit = (key) => (key + 1) % 10;
-  const counted = (count) => `${count} step${count === 1 ? "" : "s"}`;
-  const where = (cell) => `column ${grid.xy(cell)[0] + 1}, row ${grid.xy(cell)[1] + 1} from the bottom`;
-  const noted = (place) => (task.notes ? notes.get(place) : { searched: new Set(), tried: new Set() });
-  const treasure = (place) => (noted(place).found ? `Treasure: ${labels[place.goal] ?? where(place.goal)}.` : "");
-  const known = (place, key) => (noted(place).tried.has(key) ? moves[place.moves[key]] : "");
-  const meaning = (place, key) => ({ "": task.notes ? "not tried" : "press", none: "does nothing" })[known(place, key)] ?? known(place, key);
-  const glyph = (place, key) => arrows[known(place, key)] ?? (task.notes ? "?" : "");
-  const floor = (faded) => grid.cells.map((each) => (task.walls.includes(each) ? grid.wall(each) : grid.tile(each, faded(each) ? 0.12 : 0.65)));
-  const map = (place) => (labels.length ? floor(() => false)
-    : [...floor((each) => noted(place).searched.has(each)), ...(noted(place).found ? [grid.star(place.goal)] : [])]);
+  // A tab follows its own game. If it has not begun one, it asks about any that has appeared.
+  addEventListener("storage", ({ key }) => {
+    if (key !== null && !key.startsWith(ctsl.Shelf.PREFIX)) return;
+    shelf.refresh();
+    const game = current?.game;
+    if (!game?.presses.length) {
+      if (candidates()[0]?.id !== offered) arrive();
+    } else if (shelf.freshest(game) !== game) {
+      open(game, { focus: false });
+    }
+  });
 
-  function draw(news) {
-    const { pairs } = layouts[layout];
-    const inView = [...doors.map((door, i) => `${labels[i]} is at ${where(door)}.`), treasure(island),
-      ...task.walls.map((wall) => `A wall is at ${where(wall)}.`), ...pairs.map((pair) => `A barrier parts ${pair.map(where).join(" and ")}.`)];
-    const position = `You are at ${where(cell)}.`;
-    const part = phases.at(-1).part > 1 ? `Part ${phases[stage - ended].part} of ${phases.at(-1).part} · ` : "";
-    shown = Date.now();
-    field.style.setProperty("--colour", island.colour);
-    field.classList.toggle("cheering", ended);
-    field.classList.toggle("arriving", steps === 0);
-    heading.textContent = island.title;
-    tally.textContent = `${part}Round ${trial + 1}${rooms ? "" : ` of ${phases.length}`} · ${counted(rows.length)}`;
-    progress.replaceChildren(...games[game.number % games.length].map(([index], i) =>
-      html("span", i < stage + !ended ? { style: `background: ${task.notes ? islands[index].colour : "currentColor"}` } : {})));
-    ground.replaceChildren(...map(island), ...pairs.map(grid.barrier), ...doors.map((door, i) => grid.door(door, labels[i])),
-      ...(rows.at(-1)?.reward && ended ? [grid.star(cell)] : []));
-    token.style.transform = grid.at(cell);
-    board.setAttribute("aria-label", [position, ...inView].join(" "));
-    status.replaceChildren(news, html("span.visually-hidden", {}, ` ${position} ${steps ? "" : inView.join(" ")}`));
-    keys.forEach((key, i) => {
-      key.replaceChildren(html("small", {}, digit(i)), html("b", {}, glyph(island, i)));
-      key.setAttribute("aria-label", `Key ${digit(i)}: ${meaning(island, i)}`);
-      key.dataset.move = known(island, i);
-    });
-    undo.hidden = !game.before;
-    if (task.notes) logbook.replaceChildren(html("p", {}, "Your logbook"), ...[...notes.keys()].map(entry));
+  // The Back button can bring a page back just as someone else left it.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    shelf.refresh();
+    arrive();
+  });
+
+  addEventListener("beforeunload", (event) => {
+    const atRisk = (game) => shelf.unkept.has(game.id) && game.saved < game.presses.length;
+    if (shelf.games.some(atRisk)) event.preventDefault();
+  });
+
+  document.addEventListener("keydown", (event) => current?.field?.onKey(event), { capture: true });
+
+  // The second half of a double click would land on whatever has taken the button's place.
+  for (const type of ["mousedown", "click"]) {
+    document.addEventListener(type, (event) => {
+      if (event.detail === 1) justShown = false;
+      if (event.detail < 2 || !justShown) return;
+      event.preventDefault();
+      event.stopPropagation();
+    }, { capture: true });
   }
 
-  // The agents forget nothing, so the player can have a record of each island too.
-  function entry(place) {
-    const learnt = keys.map((_, key) => `${digit(key)} ${meaning(place, key)}`).join(", ");
-    return html("div.entry", { style: `--colour: ${place.colour}` },
-      grid.board(treasure(place) || "Treasure not found yet", map(place)),
-      html("div", {}, html("b", {}, place.name), labels.length ? ` ${treasure(place)}` : "",
-        html("div.learnt", { role: "img", "aria-label": `Keys: ${learnt}` },
-          keys.map((_, key) => html("span", {}, html("small", {}, digit(key)), glyph(place, key))))));
-  }
-
-  const saved = memory.load();
-  const goal = `Each ${noun} has a treasure ${hidden}, and keys of its own.`;
-  const length = rooms ? `An empty chest sends you back to the first of the ${phases.length} rooms.` : `${phases.length} rounds.`;
-  root.style.setProperty("--colour", islands[games[0][0][0]].colour);
-  root.append(html("div.welcome", {},
-    grid.board(`An unexplored ${noun}`, floor(() => false)),
-    html("p", {}, ending ? "" : `${goal} `, `${length} Use the number keys ${digits}, or tap the buttons.`),
-    memory.save(saved) ? [] : html("p", {}, "This browser keeps nothing, so do not reload the page."),
-    button("Start the hunt", start)));
-  if (saved) resume(saved);
+  arrive();
 };

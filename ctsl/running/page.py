@@ -3,6 +3,8 @@
 import json
 import os
 import re
+from collections.abc import Sequence
+from colorsys import rgb_to_hls
 from itertools import accumulate, pairwise
 from pathlib import Path
 from string import Template
@@ -17,34 +19,83 @@ from ctsl.engine.world import Course
 from ctsl.running.rules import check_names, goal_columns
 
 PLAYER = Path(__file__).parents[1] / "player"
+GOLDEN_ANGLE = 137.5  # in degrees; steps of this size spread any number of hues evenly
 
 
-def page(task: Task, path: str | os.PathLike[str], seed: int = 0, *, notes: bool = True) -> Path:
+def page(
+    task: Task,
+    path: str | os.PathLike[str],
+    seed: int = 0,
+    *,
+    notes: bool = True,
+    instructions: str | None = None,
+    closing: str | None = None,
+) -> Path:
     """Write one HTML file in which a person plays the task, and return its path.
 
-    It needs no server and sends nothing. It ends by saving a CSV that :func:`replay` reads, in
-    which ``run`` is a random name. It also has the ``phase``, the number of the ``press``, its
-    ``time`` since the start and ``reaction_time`` since the screen last changed, in seconds, and
-    ``seen_before`` (1 if an earlier game in that browser had found a goal).
+    It needs no server and sends nothing. It ends by saving a CSV that :func:`replay` reads. Its
+    ``run`` is the name after ``?participant=`` in the address, or else a random one, and a further
+    game under that name in that browser gains " (2)". It also has the ``phase``, the number of the
+    ``press``, its ``time`` since the start and ``reaction_time`` since the screen last changed, in
+    seconds, the ``page`` (this file's name), the ``seed``, and ``seen_before`` (1 if that player
+    had pressed a key in another game of this page, in that browser).
 
     Args:
-        task: At most 10 keys, 20 cells a side, 1,000 trials and 8 characters in a label.
+        task: At most 10 keys, 20 cells a side, 1,000 trials and 8 characters in a label. A context
+            whose name has a colour in it, such as "blue", is painted in that colour.
         path: The file to write, ending in ".html".
         seed: Everyone who plays this file meets the trials of run 0 of :func:`simulate` at this
             seed. For other trials, write a file for each person.
         notes: Whether the page remembers for the player what each key did and where the goal was.
+        instructions: Plain text in place of the first screen's, so it should name the keys.
+        closing: Plain text in place of the last screen's, above the button that saves the table.
     """
-    data = describe(task, seed) | {"notes": checks.flag("notes", notes)}
-    if (file := Path(path)).suffix.lower() not in (".html", ".htm"):
+    tables = describe(task, seed) | {"notes": checks.flag("notes", notes)}
+    file = Path(path)
+    if file.suffix.lower() not in (".html", ".htm"):
         raise checks.refusal("path", "a file name that ends in .html", str(path))
-    parts = {file.name: file.read_text("utf-8") for file in PLAYER.iterdir()}
-    text = Template(parts["page.html"]).substitute(
-        style=parts["player.css"],
-        scripts=parts["draw.js"] + parts["player.js"],
-        task=json.dumps(data).replace("<", r"\u003c"),  # so that no name can end its element
+    data = {
+        "tables": tables,
+        "colours": colours(task.names),
+        "columns": {"page": inert(file.name), "seed": str(int(seed))},  # a script would round it
+        "instructions": None if instructions is None else checks.text("instructions", instructions),
+        "closing": None if closing is None else checks.text("closing", closing),
+    }
+    text = Template((PLAYER / "page.html").read_text("utf-8")).substitute(
+        style=(PLAYER / "player.css").read_text("utf-8"),
+        scripts="".join(script.read_text("utf-8") for script in sorted(PLAYER.glob("*.js"))),
+        task=json.dumps(data).replace("<", r"\u003c"),  # so that no text can end its element
     )
     file.write_text(text, "utf-8")
     return file
+
+
+def colours(names: Sequence[str | int]) -> list[str]:
+    """A CSS colour for each context: the one in its name, or else a hue apart from those."""
+    named = [colour_in(str(name)) for name in names]
+    taken = [360 * rgb_to_hls(*rgb)[0] for rgb in named if rgb and len(set(rgb)) > 1]
+    hues = [i * GOLDEN_ANGLE % 360 for i in range(len(names) + 3 * len(taken))]
+    hues.sort(key=lambda hue: any(abs((hue - other + 180) % 360 - 180) < 30 for other in taken))
+    free = iter(hues)
+    return [
+        "#" + bytes(round(255 * part) for part in rgb).hex()
+        if rgb
+        else f"hsl({next(free):g} 60% 50%)"
+        for rgb in named
+    ]
+
+
+def colour_in(name: str) -> tuple[float, ...] | None:
+    """The red, green and blue of the first CSS colour that a word or two of the name spell."""
+    from matplotlib.colors import CSS4_COLORS, to_rgb  # here, because it is slow to import
+
+    words = re.findall("[a-z]+", name.lower())
+    for spelt in [*map("".join, pairwise(words)), *words]:
+        if spelt in CSS4_COLORS:
+            rgb = to_rgb(CSS4_COLORS[spelt])
+            too_pale = min(rgb) > 0.8  # to show which squares have been searched
+            return tuple(0.8 * part for part in rgb) if too_pale else rgb
+    return None
 
 
 def describe(task: Task, seed: int, games: int = 1) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from ctsl_book.classroom.gathering import gather
 from ctsl_book.play.hunt import decode
 from tests.browser import live
+from tests.browser.playing import GO_ON, NEW, STORED, click, download, listed, press, restore
 from tests.browser.widgets import GAME, hunt, route, rush, widget
 
 
@@ -49,8 +50,11 @@ def test_the_game_can_be_played_to_its_end_by_touch(visit, violations):
     audit()
     score = game.inner_text()
     tab.reload()
+    listed(tab)
+    audit()
+    click(game, GO_ON)
     assert game.inner_text() == score
-    game.get_by_role("button", name="Play again").click()
+    click(game, "Play again", "Start another game")
     expect(game.locator(".tally")).to_have_text(re.compile(r"Round 1 of \d+ · 0 steps"))
 
 
@@ -80,17 +84,17 @@ def test_a_game_survives_a_reload_and_can_be_started_again_at_any_time(visit):
     tab.keyboard.type(keys[:-1])
     before = game.inner_html()
     tab.reload()
+    click(game, GO_ON)
     assert game.inner_html() == before
-    game.scroll_into_view_if_needed()
     tab.keyboard.type(keys[-1])
     tab.reload()  # during the cheer
+    click(game, GO_ON)
     expect(game.locator(".tally")).to_have_text(re.compile(f"Round 2 .* {len(keys)} steps"))
-    game.get_by_role("button", name="Start again").click()
-    game.get_by_role("button", name="Start again").click()
+    click(game, "Start again", "Back to my game", "Start again", "Start another game")
     expect(game.locator(".tally")).to_have_text(re.compile("Round 1 .* 0 steps"))
     assert game.locator(".star").count() == 0
     tab.reload()
-    game.get_by_role("button", name="Back to my last game").click()
+    click(game, GO_ON)
     expect(game.locator(".tally")).to_have_text(re.compile(f"Round 2 .* {len(keys)} steps"))
 
 
@@ -106,32 +110,115 @@ def test_a_game_becomes_a_code_and_a_file_and_is_scored_by_the_readers_agents(
     tab = visit(f"{GAME}?world=2")
     game, data, _ = hunt(tab, "2")
     game.get_by_role("button", name="Start").click()
-    rush(tab, [0])  # one press is not having seen the islands
-    game.get_by_role("button", name="Start again").click()
-    rush(tab, keys := best_keys(data, 1))
+    rush(tab, keys := best_keys(data, 0))
     assert "You had seen" not in game.inner_text()
     code = game.get_by_role("textbox").input_value()
     played = decode(code)
     assert (played.world, played.seen, [p.key for p in played.presses]) == (2, False, keys)
-    with tab.expect_download() as download:
-        game.get_by_role("button", name="Save my presses").click()
-    download.value.save_as(tmp_path / download.value.suggested_filename)
+    download(tab).save_as(tmp_path / "presses.csv")
     assert gather(tmp_path).games == [played]
     assert (
         tab.locator("span.world-1").first.evaluate("(e) => getComputedStyle(e).display") == "none"
     )
 
-    game.get_by_role("button", name="Play again").click()
-    rush(tab, best_keys(data, 2))
+    click(game, "Play again", "Start another game")
+    rush(tab, best_keys(data, 1))
     assert "You had seen" in game.inner_text()
     assert decode(game.get_by_role("textbox").input_value()).seen
 
     live.require_python(site)
-    tab.goto("book/foundations/agent.html")
+    game.get_by_role("link", name="Which agent are you?").click()
+    expect(tab.locator("#which-agent-are-you h2")).to_be_in_viewport()
     output = live.run(live.cells(tab).filter(has_text="judging.my_game"))
     expect(output).to_contain_text("Your game.")
     steps = re.findall(r"(?:new|old) +\d+ +(\d+)", output.inner_text())
     assert steps == [str(len(presses)) for presses in played.arrivals]  # of the first game
+
+
+def code_of(game):
+    return game.get_by_role("textbox", name="Your game's code").input_value()
+
+
+def for_scoring(tab):
+    """The code that "Which agent are you?" would be given."""
+    return tab.evaluate("ctsl.memory('game', 'localStorage').load()")
+
+
+def test_a_first_game_outlasts_other_games_worlds_and_players(visit):
+    tab = visit(f"{GAME}?world=2")
+    game, second_world, _ = hunt(tab, "2")
+    first_world = hunt(tab)[1]
+    click(game, "Start the hunt")
+    rush(tab, best_keys(second_world, 0))
+    code = code_of(game)
+    tab.goto(GAME)  # as by the sidebar
+    click(game, GO_ON)
+    assert code_of(game) == code and tab.locator("html").get_attribute("data-world") == "2"
+
+    tab.goto(f"{GAME}?world=1")
+    click(game, GO_ON)
+    expect(game).to_contain_text("will not count in a class")
+    click(game, "Start another game")
+    rush(tab, best_keys(first_world, 1))
+    expect(game).to_contain_text("This code will not count")
+    assert decode(code_of(game)).seen and for_scoring(tab) == code
+    click(game, "Play again", "Start another game")
+    press(tab, [0])
+    click(game, "Start again", "Start another game")
+    click(listed(tab, "Your other games").last, "Open")
+    assert code_of(game) == code
+
+    tab.reload()
+    click(game, NEW)
+    assert for_scoring(tab) is None
+    click(game, "Start the hunt")
+    rush(tab, best_keys(first_world, 0))
+    assert not decode(code_of(game)).seen and for_scoring(tab) == code_of(game)
+    assert game.locator(".kept").count() == 0
+    tab.reload()
+    click(listed(tab).first, "Throw away", "Yes")
+    assert for_scoring(tab) is None
+    click(listed(tab).last, "Open")
+    assert for_scoring(tab) == code
+
+
+def test_trying_the_keys_and_starting_again_is_a_repeat(visit):
+    tab = visit(GAME)
+    game, data, _ = hunt(tab)
+    click(game, "Start the hunt")
+    tab.keyboard.down("Shift")
+    tab.dispatch_event(".field", "keydown", {"key": "/", "code": "Digit7"})  # a German keyboard
+    tab.keyboard.press("Digit1")
+    tab.keyboard.up("Shift")
+    expect(game.locator(".tally")).to_contain_text("2 steps")
+    click(game, "Start again", "Start another game")
+    rush(tab, best_keys(data, 1))
+    assert decode(code_of(game)).seen
+
+
+def test_the_games_that_release_0_3_stored_open_in_both_worlds(visit):
+    tab = visit(GAME)
+    restore(tab, STORED["book"]["storage"])
+    game, _ = widget(tab, "game")
+    games = listed(tab)
+    expect(games).to_contain_text(["world 1", "world 2", "world 2"])
+    click(games.last, "Open")
+    assert code_of(game) == for_scoring(tab) == STORED["book"]["code"]
+    assert download(tab).path().read_bytes().decode() == STORED["book"]["table"]
+    tab.reload()
+    click(game, GO_ON)
+    expect(game.locator(".tally")).to_contain_text("3 steps")
+
+
+def test_a_game_of_which_release_0_3_kept_only_the_code_comes_back(visit):
+    tab = visit(GAME)
+    restore(tab, STORED["lost"]["storage"])
+    game, _ = widget(tab, "game")
+    click(game, NEW)
+    tab.reload()
+    click(listed(tab).last, "Open")
+    assert code_of(game) == STORED["lost"]["code"]
+    assert gather(download(tab).path()).games == [decode(STORED["lost"]["code"])]
 
 
 def test_a_link_to_no_world_says_so(visit):
@@ -144,8 +231,9 @@ def test_starting_puts_the_board_and_the_keys_on_a_small_screen(visit, width, he
     tab.set_viewport_size({"width": width, "height": height})
     game, _ = widget(tab, "game")
     try:
-        for name in ("Start the hunt", "Start again"):
-            game.get_by_role("button", name=name).tap()
+        for names in (["Start the hunt"], ["Key 1", "Start again", "Start another game"]):
+            for name in names:
+                game.get_by_role("button", name=name).tap()
             for part in (".play > .board", ".keys"):
                 box = game.locator(part).bounding_box()
                 assert 48 <= box["y"] < box["y"] + box["height"] <= height  # below the top bar

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from ctsl import Agent, Block, Context, Task, page, paper, replay, simulate
 from ctsl.analysis.scoring import compare, log_likelihood
 from ctsl_book.experiment import experiments
+from tests.browser.playing import GO_ON, click, saved
 from tests.browser.widgets import rush
 
 NAMES = ["</script><img src=x onerror=alert(1)>", '=1+"2", 3', "NA", "é $task"]
@@ -41,18 +42,13 @@ def opened(browser, tmp_path):
     assert faults == []
 
 
-def saved(tab, button="Save my presses"):
-    with tab.expect_download() as download:
-        tab.get_by_role("button", name=button).click()
-    return pd.read_csv(download.value.path())
-
-
 def play_as(agent, task, tab, seed=0):
     """Press what an agent pressed in the run that the page holds. The tables must then agree."""
     steps = simulate(task, agent, runs=1, seed=seed).steps
     tab.get_by_role("button", name="Start").click()
     rush(tab, steps["key"][:7])
     tab.reload()
+    click(tab, GO_ON)
     rush(tab, steps["key"][7:])
     presses = saved(tab)
     pd.testing.assert_frame_equal(replay(task, agent, presses), replay(task, agent, steps))
@@ -83,7 +79,7 @@ def test_names_stay_text_among_walls_barriers_and_ten_keys(opened):
     presses = play_as(Agent("flat"), ODD, tab)
     assert [*presses["context"].str.strip().unique()] == NAMES
     assert not any(presses[c].str.match("[=@]").any() for c in ("context", "phase"))
-    tab.get_by_role("button", name="Play again").click()
+    click(tab, "Play again", "Start another game")
     expect(tab.locator(".heading .title")).to_have_text(f"{NAMES[0]} Island")
     assert tab.locator("img").count() == 0
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -91,14 +87,17 @@ def test_names_stay_text_among_walls_barriers_and_ten_keys(opened):
 
 def test_touch_and_keyboard_are_timed_and_outlive_the_tab(opened):
     tab = opened(task := paper.study("sim1").task)
-    tab.clock.set_fixed_time(100)
+    tab.clock.install(time=0)
+    tab.clock.pause_at(100)
     tab.get_by_role("button", name="Start").tap()
-    tab.clock.set_fixed_time(102)
+    tab.clock.run_for(2000)
     tab.get_by_role("button", name="Key 1").tap()
-    tab.clock.set_fixed_time(102.5)
+    tab.clock.run_for(500)
     tab.keyboard.press("5")
     tab.close()
-    presses = saved(opened(task), "Save so far")
+    tab = opened(task)
+    click(tab, GO_ON)
+    presses = saved(tab, "Save so far")
     assert presses[["key", "time", "reaction_time"]].to_numpy().tolist() == [
         [0, 2, 2],
         [4, 2.5, 0.5],
