@@ -1,86 +1,106 @@
-"""Gather a class's games from pasted codes, or from a folder of saved files."""
+"""Gather a class's games from codes and saved tables. Whatever is left out is given a cause."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
+from bs4 import UnicodeDammit
 
+from ctsl_book.classroom.codes import codes
+from ctsl_book.classroom.entries import Entry, LeftOut, Unreadable
+from ctsl_book.classroom.saved import saved_games
 from ctsl_book.play import hunt
 
-#: A code, or a long enough piece of one whose start is lost.
-CODE = re.compile(r"ctsl1[0-9a-z]*|[0-9a-z]{20,}end\b", re.IGNORECASE)
-
-Entry = tuple[str, Callable[[], hunt.Game]]  # where a game was found, and how to read it
+FOLDER = "class-games"
+NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pages", ".pdf", ".zip")
 
 
 class Gathered(NamedTuple):
     games: list[hunt.Game]
-    left_out: list[str]  #: a sentence for each entry that is not among them
+    left_out: list[LeftOut]  #: a sentence for each entry that is not among them, which may name it
 
-    def __repr__(self) -> str:
+    def tally(self) -> str:
         worlds = Counter(game.world for game in self.games)
         counts = " and ".join(f"{n} in world {world}" for world, n in sorted(worlds.items()))
-        return "\n".join([f"Games: {counts}.", *(f"Left out: {why}" for why in self.left_out)])
+        return f"Games: {counts}."
+
+    def __repr__(self) -> str:
+        """Counts alone, because a notebook's output may be published."""
+        causes = Counter(entry.cause for entry in self.left_out)
+        return "\n".join([self.tally(), *(f"Left out {n}: {why}." for why, n in causes.items())])
+
+
+def handed_in() -> Path | None:
+    """The folder of the class's own games, if there is one.
+
+    It is at the top of the checkout, because the site publishes every file among the book's pages.
+    Without a checkout, it is beside the notebook.
+    """
+    top = Path(__file__).resolve().parents[3]
+    folder = (top if (top / "_toc.yml").exists() else Path.cwd()) / FOLDER
+    return folder if folder.exists() else None
 
 
 def gather(source: str | Path) -> Gathered:
-    """The games in some text, in a file of text, or in a folder's CSV files."""
-    if "\n" in str(source).strip() or CODE.search(str(source)):
-        entries = codes(str(source))
-    elif (path := Path(str(source).strip()).expanduser()).is_dir():
-        files = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".csv")
-        entries = ((file.name, partial(saved_game, file)) for file in files)
-    else:
-        entries = codes(path.read_text("utf-8", errors="replace"))
+    """The games in a file, in all the files of a folder, or in some text that names neither."""
     found: dict[hunt.Game, str] = {}
     left_out = []
-    for where, read in entries:
+    for where, read in entries(source):
         try:
-            if (game := read()) in found:
-                raise ValueError(f"it is the same game as {found[game]}")
+            game = read()
+            if game in found:
+                raise Unreadable("it is the same game as an earlier one", found[game])
             if game.seen:
-                raise ValueError("its player had seen the islands in an earlier game")
+                raise Unreadable("its player had seen the islands in an earlier game")
             found[game] = where
-        except ValueError as cause:
-            left_out.append(f"{where}: {cause}.")
+        except Unreadable as why:
+            left_out.append(LeftOut.because(where, why))
     if not found:
         raise ValueError("\n".join(["There is no whole game to score.", *left_out]))
     ((usual, _),) = Counter(len(game.rounds) for game in found).most_common(1)
-    odd = [game for game in found if len(game.rounds) != usual]
-    left_out += [
-        f"{found.pop(game)}: the others have {usual} rounds, and it has not." for game in odd
-    ]
+    for game in [game for game in found if len(game.rounds) != usual]:
+        odd = Unreadable(f"it has {len(game.rounds)} rounds, and the others have {usual}")
+        left_out.append(LeftOut.because(found.pop(game), odd))
     return Gathered([*found], left_out)
 
 
-def codes(text: str) -> Iterator[Entry]:
-    """Each is named by its line, and by the words around it or else those on the line above."""
-    words = ""
-    for number, line in enumerate(text.splitlines(), 1):
-        line = re.sub("(?i)(?=ctsl1)", " ", line)  # as when one is pasted twice
-        words = " ".join(CODE.sub("", line).split()) or words
-        for code in CODE.findall(line):
-            yield f"line {number}" + f" ({words[:40]})" * bool(words), partial(hunt.decode, code)
-            words = words * (len(CODE.findall(line)) > 1)
+def entries(source: str | Path) -> Iterator[Entry]:
+    path = os.path.expanduser(str(source).strip())
+    like_text = isinstance(source, str) and re.search(r"(?i)\n|ctsl1[0-9a-z]{20}", path)
+    if os.path.isdir(path):
+        for file in sorted(Path(path).rglob("*")):
+            name = file.relative_to(path)
+            is_hidden = any(part.startswith(".") for part in name.parts)
+            if not is_hidden and not file.is_dir():
+                yield from in_file(file, name.as_posix())
+    elif os.path.exists(path):
+        yield from in_file(Path(path), Path(path).name)
+    elif like_text:
+        yield from codes(str(source))
+    else:
+        raise FileNotFoundError(f"There is no file or folder called {path}")
 
 
-def saved_game(file: Path) -> hunt.Game:
-    """The game in a file that the page saved. Every row must be what its keys lead to."""
+def in_file(file: Path, name: str) -> list[Entry]:
+    """A file's entries. If it has none, then the file itself is one, and says why."""
     try:
-        rows = pd.read_csv(file).dropna(how="all")
-        digits: list[int] = []
-        for _, own in rows.groupby("trial"):
-            island, x, y = own[["context", "x", "y"]].iloc[0]
-            digits += [hunt.ISLANDS.index(island), int(x), int(y), *map(int, own["key"])]
-        world, seen, rounds = map(int, rows[["world", "seen_before", "rounds"]].iloc[0])
-        game = hunt.played(world, bool(seen), rounds, digits)
-        ends = [*zip(rows["press"], rows["next_x"], rows["next_y"], strict=True)]
-    except (LookupError, ValueError):
-        raise ValueError("it is not a whole game as the page saves it") from None
-    if ends != [(i, *press.next_cell) for i, press in enumerate(game.presses)]:
-        raise ValueError("a row is missing, or is not what its key does")
-    return game
+        if file.suffix.lower() in NOT_TEXT:
+            raise Unreadable("it is not plain text; unpack it, or save it as CSV or as text")
+        decoded = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "windows-1252"])
+        text = "\n".join((decoded.unicode_markup or "").replace("\0", "").splitlines())
+        found = [*saved_games(text), *codes(text)]
+        if not found:
+            raise Unreadable("it holds no code and no table of presses")
+    except OSError as error:
+        return [(name, partial(refuse, Unreadable("it cannot be opened", str(error.strerror))))]
+    except Unreadable as why:
+        return [(name, partial(refuse, why))]
+    return [(f"{name}, {where}", read) for where, read in found]
+
+
+def refuse(why: Unreadable) -> hunt.Game:
+    raise why

@@ -18,13 +18,21 @@ from ctsl_book.shared.panels import finish
 from ctsl_book.shared.words import chance
 
 TITLES = {1: "World 1: goals and keys unrelated", 2: "World 2: the keys give away the goal"}
+ISLANDS = ["1st", "2nd", "3rd", "4th"]
+ROOM = 1.5  # the longest game that is drawn to scale, as a multiple of the robots' longest
+FEWEST_FOR_BAND = 5  # with fewer games, a 95% interval fills the panel
+
+
+def counted(count: int) -> str:
+    return f"{count} game" + "s" * (count != 1)
 
 
 class Report:
     """What some games, all of the same length, say about their players."""
 
     def __init__(self, games: Sequence[hunt.Game], *, simulated: bool = False) -> None:
-        self.games, self.who = games, "Simulated class" if simulated else "The class"
+        self.games = games
+        self.who = "Simulated class" if simulated else "The class"
         self.world = pd.Series([game.world for game in games])
 
     @cached_property
@@ -44,7 +52,7 @@ class Report:
                 rows.append(
                     (str(agent), world, run["steps"].sum(), *run["steps"][run["visit"] == 1])
                 )
-        return pd.DataFrame(rows, columns=["agent", "world", "total", "1st", "2nd", "3rd", "4th"])
+        return pd.DataFrame(rows, columns=["agent", "world", "total", *ISLANDS])
 
     def group(self, world: int) -> pd.DataFrame:
         """`compare_group` for one world's games."""
@@ -65,45 +73,90 @@ class Report:
             )
         return " ".join(sentences)
 
+    @cached_property
+    def limit(self) -> float:
+        """The most steps that the figures have room for. More would flatten all the other games."""
+        return ROOM * float(self.steps.loc[self.steps["agent"] != self.who, "total"].max())
+
+    @cached_property
+    def usual(self) -> pd.DataFrame:
+        """The `steps` without the games that are beyond the `limit`."""
+        return self.steps[self.steps["total"] <= self.limit]
+
+    def remarks(self) -> list[str]:
+        """A sentence for each world that has games beyond the `limit`."""
+        beyond = self.steps[self.steps["total"] > self.limit]
+        return [
+            f"In world {world}, {counted(len(own))} of over {self.limit:.0f} steps would dwarf "
+            "the rest, so the averages of steps are without such games. The comparison of agents "
+            "counts them."
+            for world, own in beyond.groupby("world")
+        ]
+
     def scores(self) -> Figure:
-        """Each player's total steps, among the robots'."""
+        """Each player's total steps, among the robots'. Those beyond the limit are at the edge."""
         figure, panels = self._figure(sharex=True)
+        edge = 1.1 * self.usual["total"].max()
         for ax, _, own in panels:
             order = [*own["agent"].unique()]
-            place = own["agent"].map(order.index) + 0.5 * (np.arange(len(own)) * 0.618 % 1 - 0.5)
+            spread = (own.groupby("agent").cumcount() * 0.618 + 0.5) % 1 - 0.5
+            own = own.assign(place=own["agent"].map(order.index) + 0.5 * spread)
+            is_beyond = own["total"] > self.limit
             colours = style.agent_colors(own) | {"legend": False, "linewidth": 0, "s": 16}
-            sns.scatterplot(own, x="total", y=place, ax=ax, **colours)
+            sns.scatterplot(own[~is_beyond], x="total", y="place", ax=ax, **colours)
+            if is_beyond.any():
+                totals = own.loc[is_beyond, "total"]
+                span = " to ".join(map(str, sorted({totals.min(), totals.max()})))
+                label = f"{counted(len(totals))} of\n{span}\nsteps"
+                ax.plot(edge, 0, ">", color=colours["palette"][self.who])
+                ax.text(0.97 * edge, 0, label, ha="right", va="center", fontsize=8)
             ax.set_yticks(range(len(order)), [style.look(agent).label for agent in order])
             ax.set(xlabel="Steps in a game", ylabel=None, ylim=(len(order) - 0.5, -0.5))
+            ax.set_xlim(0, 1.04 * edge)
             ax.locator_params("x", nbins=5)
         return figure
 
     def arrivals(self) -> Figure:
-        """Mean steps in the first round on each island."""
+        """Mean steps in the first round on each island, without the games beyond the limit."""
         figure, panels = self._figure()
+        order = [*self.steps["agent"].unique()]
+        looks = style.agent_lines(self.steps)
+        looks |= {"errorbar": None, "hue_order": order, "style_order": order}
+        colour = looks["palette"][self.who]
         for ax, _, own in panels:
-            long = own.drop(columns=["world", "total"]).melt("agent", var_name="island")
-            sns.lineplot(long, x="island", y="value", ax=ax, **style.agent_lines(long))
-            for band in ax.collections[1:]:  # the robots', which would hide the class's
-                band.remove()
+            usual = own[own["total"] <= self.limit]
+            long = usual.melt("agent", ISLANDS, var_name="island")
+            players = usual.loc[usual["agent"] == self.who, ISLANDS]
+            sns.lineplot(long, x="island", y="value", ax=ax, **looks)
+            note = counted(len(players))
+            if len(players) >= FEWEST_FOR_BAND:
+                low, high = np.transpose([style.interval(players[each]) for each in ISLANDS])
+                ax.fill_between(ISLANDS, low, high, color=colour, alpha=0.2, linewidth=0)
+                note += "; the band is their 95% interval"
+            elif len(players):
+                note += ", too few for an interval"
+            if beyond := len(own) - len(usual):
+                note += f"\nNot drawn: {counted(beyond)} of over {self.limit:.0f} steps"
+            ax.text(0.5, 0.99, note, ha="center", va="top", fontsize=8, transform=ax.transAxes)
             ax.set(xlabel="New island", ylabel="Steps to the treasure")
-        figure.axes[0].set_ylim(0, None)
+        highest = self.usual.groupby(["world", "agent"])[ISLANDS].mean().to_numpy().max()
+        figure.axes[0].set_ylim(0, 1.5 * highest)  # whatever the bands' widths
         return finish(figure)
 
     def models(self) -> Figure:
         """Each kind's share of the population, with the number of games that are clearly it."""
         figure, panels = self._figure(sharex=True)
         for ax, world, _ in panels:
-            names, group = scoring.names(self.evidence[self.world == world]), self.group(world)
+            names = scoring.names(self.evidence[self.world == world])
+            group = self.group(world)
             for y, (kind, row) in enumerate(group.iterrows()):
                 colour = style.AGENTS[kind].color if kind in style.AGENTS else "0.8"
                 ax.barh(y, row["frequency"], color=colour)
                 ax.plot([row["low"], row["high"]], [y, y], color=style.INK)
-                clear = f"{(names == kind).sum()} clear"
-                ax.text(1.4, y, clear, ha="right", va="center")
-            unclear = f"unclear: {(names == judging.UNCLEAR).sum()} of {len(names)} games"
+                ax.text(1, y - 0.06, f"{(names == kind).sum()} clear", ha="right", va="bottom")
+            unclear = f"unclear: {(names == judging.UNCLEAR).sum()} of {counted(len(names))}"
             ax.set_yticks(range(len(group)), [*group.index[:3].str.capitalize(), "Random keys"])
-            ax.set(xlabel=f"Share of players\n({unclear})", xticks=[0, 0.5, 1], xlim=(0, 1.4))
+            ax.set(xlabel=f"Share of players\n({unclear})", xticks=[0, 0.5, 1], xlim=(0, 1))
             ax.set_ylim(len(group) - 0.5, -0.5)
         figure.suptitle(self.who)
         return figure

@@ -9,6 +9,7 @@ This file also runs in the browser, so it imports only NumPy and the standard li
 
 import re
 from collections.abc import Iterable
+from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class Press(NamedTuple):
 class Game(NamedTuple):
     world: int
     presses: tuple[Press, ...]
-    seen: bool = False  #: whether the player had found a treasure here in an earlier game
+    seen: bool = False  #: whether the player had pressed a key in another game, in either world
     simulated: bool = False
 
     @property
@@ -92,9 +93,10 @@ def played(world: int, seen: bool, rounds: int, digits: Iterable[int]) -> Game:
 
 def decode(code: str) -> Game:
     """The game of a code, whatever stands before it and after it."""
-    if not (found := re.search("ctsl1([0-9a-z]{1,4000})end", code.lower())):
+    if not (found := re.search("ctsl1([0-9a-z]{1,40000})end", code.lower())):
         raise ValueError('the code is cut short: a whole one runs from "ctsl1" to "end"')
-    number, remainder = divmod(int(found[1], 36), CHECK)
+    whole = reduce(lambda high, digit: 36 * high + int(digit, 36), found[1], 0)  # int() has a limit
+    number, remainder = divmod(whole, CHECK)
     if remainder != 1 or number < 8**4:
         raise ValueError("the code is damaged")
     world, seen, eights, ones, *digits = map(int, f"{number:o}")
