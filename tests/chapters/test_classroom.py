@@ -118,6 +118,12 @@ def test_a_table_of_release_0_3_is_the_same_game_as_its_code(tmp_path):
         assert gather(tmp_path / name) == ([hunt.decode(SAVED["code"])], [])
 
 
+def test_a_table_pasted_into_a_chat_hides_no_code(tmp_path):
+    (tmp_path / "chat.txt").write_text(f"Ann {A}\nBo: {SAVED['table']}Cy {B}", "utf-8")
+    games, left_out = gather(tmp_path)
+    assert (games, len(left_out)) == (GAMES[:2], 1)
+
+
 def test_every_file_of_a_folder_is_counted_or_explained(tmp_path):
     two = scoring.steps(GAMES[:2]).assign(seen_before=0, rounds=12)
     two = two.assign(world=two["run"] + 1, press=two.groupby("run").cumcount())

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from ctsl_book.classroom.entries import Entry, Unreadable
 from ctsl_book.play import hunt
@@ -14,6 +14,7 @@ GAP = r"[\s>=\u00ad\u200b-]"
 START = re.compile(f"{GAP}*".join("ctsl1"), re.IGNORECASE)
 LETTERS = re.compile(f"(?:[0-9a-z]|{GAP})*", re.IGNORECASE)
 END = re.compile(f"{GAP}*".join("end"), re.IGNORECASE)
+MOST_ENDS = 10  # to try for one code, in which "end" comes by chance once in 46,656 letters
 #: What is left of a code that is not whole: its start with any wrapped lines, or its end alone.
 BROKEN = re.compile(
     rf"ctsl1(?:[0-9a-z]{{20,}}(?<!end){GAP}+(?=[0-9a-z]{{20}}))*(?:(?!ctsl1)[0-9a-z])*"
@@ -48,7 +49,8 @@ def whole_codes(text: str) -> list[tuple[int, int]]:
     spans = []
     for start, limit in zip(starts, [*starts[1:], len(text)], strict=False):
         letters = LETTERS.match(text, start, limit)
-        for end in END.finditer(text, start, letters.end() if letters else start):
+        ends = END.finditer(text, start, letters.end() if letters else start)
+        for end in islice(ends, MOST_ENDS):
             try:
                 read(text[start : end.end()])
             except Unreadable:

@@ -17,6 +17,15 @@ class Unreadable(ValueError):
         self.detail = detail
 
 
+def refused(where: str, cause: str, detail: str = "") -> Entry:
+    """An entry that is already known to be no game."""
+
+    def read() -> hunt.Game:
+        raise Unreadable(cause, detail)
+
+    return where, read
+
+
 class LeftOut(str):
     """A sentence that says which entry was left out and why, with its ``cause`` alone beside it."""
 

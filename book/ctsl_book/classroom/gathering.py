@@ -4,19 +4,20 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from bs4 import UnicodeDammit
 
 from ctsl_book.classroom.codes import codes
-from ctsl_book.classroom.entries import Entry, LeftOut, Unreadable
+from ctsl_book.classroom.entries import Entry, LeftOut, Unreadable, refused
 from ctsl_book.classroom.saved import saved_games
 from ctsl_book.play import hunt
 
 FOLDER = "class-games"
-NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pages", ".pdf", ".zip")
+ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # unless a file names its own; the last takes all
+NOT_TEXT = [".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pages", ".pdf", ".zip"]
+NOT_TEXT += [".png", ".jpg", ".jpeg"]
 
 
 class Gathered(NamedTuple):
@@ -87,20 +88,12 @@ def entries(source: str | Path) -> Iterator[Entry]:
 
 def in_file(file: Path, name: str) -> list[Entry]:
     """A file's entries. If it has none, then the file itself is one, and says why."""
+    if file.suffix.lower() in NOT_TEXT:
+        return [refused(name, "it is not plain text; unpack it, or save it as CSV or text")]
     try:
-        if file.suffix.lower() in NOT_TEXT:
-            raise Unreadable("it is not plain text; unpack it, or save it as CSV or as text")
-        decoded = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "windows-1252"])
-        text = "\n".join((decoded.unicode_markup or "").replace("\0", "").splitlines())
-        found = [*saved_games(text), *codes(text)]
-        if not found:
-            raise Unreadable("it holds no code and no table of presses")
+        decoded = UnicodeDammit(file.read_bytes(), user_encodings=ENCODINGS)
     except OSError as error:
-        return [(name, partial(refuse, Unreadable("it cannot be opened", str(error.strerror))))]
-    except Unreadable as why:
-        return [(name, partial(refuse, why))]
-    return [(f"{name}, {where}", read) for where, read in found]
-
-
-def refuse(why: Unreadable) -> hunt.Game:
-    raise why
+        return [refused(name, "it cannot be opened", str(error.strerror))]
+    text = "\n".join((decoded.unicode_markup or "").splitlines())
+    found = [(f"{name}, {where}", read) for where, read in [*saved_games(text), *codes(text)]]
+    return found or [refused(name, "it holds no code and no table of presses")]

@@ -96,19 +96,20 @@ class Report:
     def scores(self) -> Figure:
         """Each player's total steps, among the robots'. Those beyond the limit are at the edge."""
         figure, panels = self._figure(sharex=True)
+        looks = style.agent_colors(self.steps)
         edge = 1.1 * self.usual["total"].max()
         for ax, _, own in panels:
             order = [*own["agent"].unique()]
             spread = (own.groupby("agent").cumcount() * 0.618 + 0.5) % 1 - 0.5
             own = own.assign(place=own["agent"].map(order.index) + 0.5 * spread)
             is_beyond = own["total"] > self.limit
-            colours = style.agent_colors(own) | {"legend": False, "linewidth": 0, "s": 16}
-            sns.scatterplot(own[~is_beyond], x="total", y="place", ax=ax, **colours)
+            dots: dict[str, Any] = {"legend": False, "linewidth": 0, "s": 16}
+            sns.scatterplot(own[~is_beyond], x="total", y="place", ax=ax, **looks, **dots)
             if is_beyond.any():
                 totals = own.loc[is_beyond, "total"]
                 span = " to ".join(map(str, sorted({totals.min(), totals.max()})))
                 label = f"{counted(len(totals))} of\n{span}\nsteps"
-                ax.plot(edge, 0, ">", color=colours["palette"][self.who])
+                ax.plot(edge, 0, ">", color=looks["palette"][self.who])
                 ax.text(0.97 * edge, 0, label, ha="right", va="center", fontsize=8)
             ax.set_yticks(range(len(order)), [style.look(agent).label for agent in order])
             ax.set(xlabel="Steps in a game", ylabel=None, ylim=(len(order) - 0.5, -0.5))
@@ -153,7 +154,9 @@ class Report:
                 colour = style.AGENTS[kind].color if kind in style.AGENTS else "0.8"
                 ax.barh(y, row["frequency"], color=colour)
                 ax.plot([row["low"], row["high"]], [y, y], color=style.INK)
-                ax.text(1, y - 0.06, f"{(names == kind).sum()} clear", ha="right", va="bottom")
+                clear = f"{(names == kind).sum()} clear"
+                backing = {"color": "white", "pad": 0}  # a long bar reaches the words
+                ax.text(1, y - 0.08, clear, ha="right", va="bottom", bbox=backing)
             unclear = f"unclear: {(names == judging.UNCLEAR).sum()} of {counted(len(names))}"
             ax.set_yticks(range(len(group)), [*group.index[:3].str.capitalize(), "Random keys"])
             ax.set(xlabel=f"Share of players\n({unclear})", xticks=[0, 0.5, 1], xlim=(0, 1))

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 
-from ctsl_book.classroom.entries import Entry, Unreadable
+from ctsl_book.classroom.entries import Entry, Unreadable, refused
 from ctsl_book.play import hunt
 
 NUMBERS = ["press", "trial", "x", "y", "key", "next_x", "next_y", "world", "rounds", "seen_before"]
@@ -20,9 +20,11 @@ def saved_games(text: str) -> Iterator[Entry]:
     """An entry for each run of the table in some text, if it has one."""
     if not (header := HEADER.search(text)):
         return
-    table = read_table(text[header.start() :], header[1])
-    if table.empty:
-        raise Unreadable("the table has no rows")
+    try:
+        table = read_table(text[header.start() :], header[1])
+    except Unreadable as why:  # the text may still hold codes
+        yield refused("the table", why.cause, why.detail)
+        return
     for run, rows in table.groupby("run", sort=False):
         yield f"run {run}", partial(saved_game, rows)
 
@@ -34,11 +36,11 @@ def read_table(text: str, separator: str) -> pd.DataFrame:
             io.StringIO(text), sep=separator, dtype=str, na_filter=False, skipinitialspace=True
         )
     except pd.errors.ParserError as error:
-        raise Unreadable("the table's rows do not line up", str(error).strip()) from None
+        raise Unreadable("its rows do not line up", str(error).strip()) from None
     table.columns = table.columns.str.strip().str.lower().str.replace(" ", "_")
     wanted = ["run", "context", *NUMBERS]
     if missing := [column for column in wanted if column not in table]:
-        raise Unreadable(f"the table is not as the book's game saves it, and lacks {missing[0]}")
+        raise Unreadable(f"it is not as the book's game saves it, and lacks {missing[0]}")
     table = table.loc[:, ~table.columns.duplicated()][wanted].apply(lambda c: c.str.strip())
     is_blank = (table[NUMBERS] == "").all(axis=1)
     is_header = table["press"].str.lower() == "press"  # as when files are pasted end to end
