@@ -59,7 +59,6 @@ parts:
       - file: book/reference/tour
       - file: book/reference/howto
       - file: book/reference/api
-      - file: book/reference/package
       - file: book/reference/notation
       - file: book/reference/glossary
       - file: book/reference/instructors
@@ -68,6 +67,10 @@ parts:
           - file: book/course/class2
           - file: book/course/class3
       - file: book/reference/building
-      - file: book/reference/writing
       - file: book/reference/performance
       - file: book/reference/bibliography
+  - caption: For contributors
+    chapters:
+      - file: book/reference/package
+      - file: book/reference/writing
+      - file: book/reference/contributing

@@ -153,3 +153,13 @@ def test_the_api_page_lists_all_that_is_public():
         names = getattr(importlib.import_module(f"ctsl.{part}"), "__all__", [])
         public |= {f"ctsl.{part}.{name}" for name in names}
     assert set(re.findall(r"auto(?:class|function):: ([\w.]+)", page)) == public
+
+
+def test_the_builds_folders_import_as_its_map_is_drawn():
+    below = {"live": set(), "running": set(), "handouts": {"running"}}
+    below["extension"] = {*below}
+    below["commands"] = {*below} - {"extension"}
+    tools = ROOT / "book/_tools"
+    for folder, allowed in below.items():
+        text = "".join(file.read_text("utf-8") for file in tools.glob(f"{folder}/*.py"))
+        assert {*re.findall(r"from \.\.(\w+)", text)} & {*below} <= allowed, folder

@@ -10,7 +10,7 @@
   make course [PROFILE=quick]
                              write notebooks, slides and worksheets to the folder course
   make class GAMES=codes.txt
-                             draw a class's games, from a file of codes or a folder of CSVs
+                             draw a class's games, from a file or folder of codes and CSVs
   make pdf                   print the book to _build/ctsl.pdf; this needs Chromium or Chrome
   make pdf PARTS=lessons     the lessons alone, in _build/ctsl-lessons.pdf
   make verify [ACCEPT=yes]   fail if a verdict differs from the committed one, or accept it

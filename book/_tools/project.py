@@ -118,6 +118,9 @@ class Book:
         for path in top.glob("ctsl_book/**/"):
             own = [f for f in path.iterdir() if f.suffix != ".py" or f.stem == "__init__"]
             digests[path] = digest(contents(top, sorted(f for f in own if f.name[0] != ".")))
+        if games := sorted(self.root.glob("class-games/**/*")):  # the classroom chapter's data
+            package = top / "ctsl_book/classroom"
+            digests[package] = digest(digests.get(package), contents(self.root, games))
         return {".".join(path.relative_to(top).parts): value for path, value in digests.items()}
 
     def environment(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import matplotlib
 import pytest
 from axe_playwright_python.base import AXE_FILE_PATH
 from playwright.sync_api import expect, sync_playwright
@@ -17,6 +18,14 @@ from tests.browser.firefox import launch
 
 SITE = Path(os.environ.get("CTSL_SITE") or Path(__file__).parents[2] / "_build/html").resolve()
 PAGES = sorted(file.relative_to(SITE).as_posix() for file in SITE.glob("book/**/*.html"))
+# Between them they have each kind of content: widgets, live cells, equations, claims and the API.
+SAMPLE = [
+    f"book/{name}.html"
+    for name in (
+        *("index", "foundations/clustering", "paper/meta"),
+        *("evidence/sim1", "course/class2", "reference/api"),
+    )
+]
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 850}},
@@ -24,13 +33,20 @@ SCREENS = {
 }
 FORGET = """for (const store of [sessionStorage, localStorage])
     for (const key of Object.keys(store)) if (key.startsWith("ctsl:")) store.removeItem(key)"""
+FONTS = """<fontconfig><dir>{fonts}</dir><cachedir>{cache}</cachedir>
+<alias><family>monospace</family><prefer><family>DejaVu Sans Mono</family></prefer></alias>
+<alias><family>serif</family><prefer><family>DejaVu Serif</family></prefer></alias>
+<match><edit name="family" mode="append_last"><string>DejaVu Sans</string></edit></match>
+</fontconfig>"""
 
 expect.set_options(timeout=30_000)  # other tests may be using the cores
 
 
 def pytest_generate_tests(metafunc):
     if "address" in metafunc.fixturenames:
-        metafunc.parametrize("address", PAGES or ["no site"], scope="module")
+        slow = pytest.mark.thorough
+        pages = [pytest.param(page, marks=[] if page in SAMPLE else slow) for page in PAGES]
+        metafunc.parametrize("address", pages or ["no site"], scope="module")
 
 
 def unavailable(reason):
@@ -57,7 +73,21 @@ def site():
         unavailable(f"there is no site in {SITE}. Run `make book` first.")
     if any("<b>Not run yet.</b>" in (SITE / page).read_text("utf-8") for page in PAGES):
         unavailable("some chapters of the site have not been executed. Run `make book` first.")
+    if any(SITE.glob("_sources/*.whl")):
+        unavailable("the site is a class's copy. Run `make book SOLUTIONS=yes` first.")
     return SITE
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fonts(tmp_path_factory):
+    """Give the browsers only the fonts that come with Matplotlib, whatever is installed."""
+    folder = tmp_path_factory.mktemp("fonts")
+    (folder / "fonts.conf").write_text(
+        FONTS.format(fonts=Path(matplotlib.get_data_path(), "fonts/ttf"), cache=folder)
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FONTCONFIG_FILE", str(folder / "fonts.conf"))
+        yield
 
 
 @pytest.fixture(scope="session")

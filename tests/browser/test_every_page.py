@@ -18,6 +18,7 @@ SHOWN = """async () => {
 UNSIGNED = """(all) => all.filter((box) => box.scrollWidth > box.clientWidth + 2)
     .filter((box) => getComputedStyle(box).overflowX === "auto" && !box.dataset.more)
     .map((box) => box.outerHTML.slice(0, 160))"""
+BEYOND = "(all) => all.map((box) => box.scrollWidth - box.clientWidth)"
 TOO_WIDE = """(all) => all
     .filter((part) => part.checkVisibility())
     .filter((part) => part.getBoundingClientRect().left + part.scrollWidth > innerWidth + 2)
@@ -85,12 +86,19 @@ def test_axe_finds_nothing_serious_on_a_dark_phone(page, violations):
 
 def test_at_390_px_only_signed_boxes_scroll_sideways_and_panels_stay_legible(page):
     show(page, "dark", 390)
-    beyond = "(all) => all.map((box) => box.scrollWidth - box.clientWidth)"
-    assert ask(page, "html, .bd-article-container", beyond) == [0, 0]
+    assert ask(page, "html, .bd-article-container", BEYOND) == [0, 0]
     assert ask(page, ".bd-article :is(div, pre)", UNSIGNED) == []
     scale = "(all) => all.map((i) => i.getBoundingClientRect().width / i.getAttribute('width'))"
     shown = "figure > a:not([data-hint]) > img, .stack > svg:not(.note)"  # the others say "Zoom"
     assert all(each * 10 * 100 / 72 > 8.5 for each in ask(page, shown, scale) if each)  # 10 pt
+
+
+def test_hidden_mathml_does_not_widen_the_page_whatever_its_font(page):
+    show(page, "dark", 390)
+    style = page.add_style_tag(content="mjx-assistive-mml math { font-size: 60px }")
+    beyond = ask(page, "html, .bd-article-container", BEYOND)
+    style.evaluate("(style) => style.remove()")
+    assert beyond == [0, 0]
 
 
 def test_at_320_px_no_figure_and_no_formula_in_a_sentence_is_cut_off(page):

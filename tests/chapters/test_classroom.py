@@ -221,5 +221,3 @@ def test_make_class_draws_even_one_game(tmp_path, capsys, shared):
     assert "do not settle it" in capsys.readouterr().out
     with pytest.raises(BuildError, match="nowhere"):
         cli.dispatch(book, "class", "GAMES=nowhere")
-    with pytest.raises(BuildError, match="publish"):
-        cli.dispatch(book, "class", f"GAMES={tmp_path / 'book/chat.txt'}")

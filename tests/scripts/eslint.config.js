@@ -6,8 +6,8 @@ export default [
   {
     ...js.configs.recommended,
     files: [
-      "book/_static/{download,game,live,live-output,progress,python,work}.js",
-      "ctsl/player/*.js",
+      "book/_static/{download,game*,live*,progress,python,work}.js",
+      "ctsl/player/player*.js",
       "tests/scripts/*.js",
     ],
     languageOptions: { globals: { ...globals.browser, ctsl: "readonly" } },

@@ -38,8 +38,7 @@ class Gathered(NamedTuple):
 def handed_in() -> Path | None:
     """The folder of the class's own games, if there is one.
 
-    It is at the top of the checkout, because the site publishes every file among the book's pages.
-    Without a checkout, it is beside the notebook.
+    It is at the top of the checkout or, without a checkout, beside the notebook.
     """
     top = Path(__file__).resolve().parents[3]
     folder = (top if (top / "_toc.yml").exists() else Path.cwd()) / FOLDER
