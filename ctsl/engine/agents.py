@@ -8,11 +8,18 @@ import numpy as np
 
 from ctsl.engine import checks
 from ctsl.engine.models import MOVEMENT, MOVEMENT_MODELS, REWARDS
-from ctsl.engine.priors import Prior, asks_for, name_of
+from ctsl.engine.priors import Prior, asks_for, default_alpha, name_of
 
 PerRun: TypeAlias = float | Sequence[float] | Mapping[Any, float]
 
 MAX_PARTITIONS = 1_000_000
+
+
+class Unset(float):
+    """A setting's default, as distinct from the same number chosen on purpose."""
+
+
+USUAL_ALPHA = Unset(1.0)
 
 
 class Belief(NamedTuple):
@@ -94,7 +101,7 @@ class Settings:
 
     PER_RUN: ClassVar[tuple[str, ...]] = ("alpha", "beta", "epsilon")
 
-    alpha: PerRun = 1.0
+    alpha: PerRun = USUAL_ALPHA
     gamma: float = 0.75
     beta: PerRun = 5.0
     epsilon: PerRun = 0.0
@@ -174,14 +181,29 @@ class Agent(Settings):
     clustering: Literal["flat", "independent", "joint"] | Prior
 
     def __post_init__(self) -> None:
+        if isinstance(self.alpha, Unset):
+            self._take_the_priors_alpha()
         super().__post_init__()
         if not callable(self.clustering):
             checks.choice("clustering", self.clustering, BELIEFS)
         elif not self.takes_alpha and np.any(np.array(self.alpha) != 1):
             raise ValueError(
                 f"alpha cannot be set, because the prior {name_of(self.clustering)} does not ask "
-                "for it; give the function a parameter alpha, with no default"
+                "for it; give the function a parameter alpha, and do not fix it with partial"
             )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"has_priors_alpha": True}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle without the mark says alpha=1 even where the prior's own default was used."""
+        vars(self).update(state)
+        if not vars(self).pop("has_priors_alpha", False):
+            self._take_the_priors_alpha()
+
+    def _take_the_priors_alpha(self) -> None:
+        if callable(self.clustering) and (alpha := default_alpha(self.clustering)):
+            checks.settle(self, alpha=alpha)
 
     @property
     def takes_alpha(self) -> bool:

@@ -8,7 +8,8 @@ is scored, pruned and capped just as a single partition is. Only its growth diff
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,16 +28,39 @@ ANSWERS_REMEMBERED = 100_000
 
 
 def asks_for(prior: Prior) -> list[str]:
-    """Which of ``met`` and ``alpha`` a prior is given: those that it cannot do without."""
+    """Which of ``met`` and ``alpha`` a prior is given: those that it lists and leaves open."""
     signature = inspect.signature(prior)
     later = [*signature.parameters.values()][3:]
-    names = [p.name for p in later if p.name in ("met", "alpha") and p.default is p.empty]
+    names = [p.name for p in later if is_ours(p) and p.name not in fixed_in(prior)]
     try:
         signature.bind((), (), "context", **dict.fromkeys(names))
     except TypeError:
         accepted = "(goals, mappings, context), and after them met or alpha if you like"
         raise TypeError(f"a prior must take {accepted}, but this one takes {signature}") from None
     return names
+
+
+def is_ours(parameter: inspect.Parameter) -> bool:
+    """Whether it is ``met`` or ``alpha``. An alpha whose default no agent could have is not."""
+    default = parameter.default
+    if parameter.name == "alpha" and default is not parameter.empty:
+        return isinstance(default, Real) and 0 < float(default) < np.inf
+    return parameter.name in ("met", "alpha")
+
+
+def fixed_in(function: Any) -> set[str]:
+    """The keywords that ``functools.partial`` has fixed."""
+    if not isinstance(function, partial):
+        return set()
+    return {*function.keywords, *fixed_in(function.func)}
+
+
+def default_alpha(prior: Prior) -> float | None:
+    """The default of a prior's ``alpha``, if it is given one and has a default."""
+    if "alpha" not in asks_for(prior):
+        return None
+    parameter = inspect.signature(prior).parameters["alpha"]
+    return None if parameter.default is parameter.empty else float(parameter.default)
 
 
 def name_of(function: Any) -> str:

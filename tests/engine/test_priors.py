@@ -97,7 +97,32 @@ def test_a_prior_may_ask_for_alpha_and_for_the_contexts_met():
     assert asked == {((), "z"), (("z",), "x"), (("z", "x"), "y")}
 
 
-@pytest.mark.parametrize("prior", [joint, lambda goals, mappings, context, alpha=0.5: 1])
+def usual(goals, mappings, context, alpha=1.0, met=None):
+    assert len(met) == len(goals)
+    return np.diag(crp(goals, alpha))
+
+
+def shy(goals, mappings, context, *, alpha=3):
+    return np.diag(crp(goals, alpha))
+
+
+@pytest.mark.parametrize(("prior", "default"), [(usual, 1), (shy, 3)])
+def test_a_priors_default_alpha_holds_only_until_alpha_is_set(prior, default):
+    steps = simulate(SIM1, Agent("joint", alpha=0.3), runs=1).steps.query("trial < 8")
+
+    def score(agent, grid=None):
+        return log_likelihood(SIM1, agent, steps, grid)["log_likelihood"].tolist()
+
+    grid = {"alpha": [0.3, 1, 3]}
+    named = dict(zip(grid["alpha"], score(Agent("joint"), grid), strict=True))
+    assert len({*named.values()}) == 3
+    assert score(Agent(prior), grid) == pytest.approx([*named.values()])
+    assert score(Agent(prior)) == pytest.approx([named[default]])
+    assert score(pickle.loads(pickle.dumps(Agent(prior, alpha=1)))) == pytest.approx([named[1]])
+    assert score({"fixed": Agent(partial(prior, alpha=0.3))}) == pytest.approx([named[0.3]])
+
+
+@pytest.mark.parametrize("prior", [joint, partial(shy, alpha=1.0)])
 def test_an_alpha_that_would_do_nothing_is_refused(prior):
     with pytest.raises(ValueError, match="alpha cannot be set"):
         Agent(prior, alpha=2)
