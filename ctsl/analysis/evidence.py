@@ -50,7 +50,7 @@ def compare(scores: pd.DataFrame, *, chance: bool = False) -> pd.DataFrame:
     each = scores.assign(relative=relative).groupby(WHO, sort=False)
     evidence = each["log_likelihood"].max() + np.log(each["relative"].mean())
     table = pd.DataFrame({"log_evidence": evidence, "capped": each["capped"].any()}).reset_index()
-    # Plain tables, and release 0.1's, do not say what chance is, so it is NaN for them.
+    # Some tables do not say what chance is, so it is NaN for them.
     floor = scores.reindex(columns=["run", CHANCE]).groupby("run", sort=False)[CHANCE].max()
     beaten = (evidence.groupby("run", sort=False).max() < floor - TIE).any()
     if (checks.flag("chance", chance) or beaten) and "chance" not in table["agent"].tolist():
@@ -99,6 +99,7 @@ def compare_group(scores: pd.DataFrame, *, chance: bool = True, seed: int = 0) -
         the possibility that all the agents are equally common, whatever the share of chance. The
         probability of that, also called the Bayesian omnibus risk, is ``p_equal``. An agent that
         nobody follows lowers it too, so to ask whether two agents differ, compare those two alone.
+        ``capped`` counts the runs in which ``max_partitions`` made the agent drop partitions.
     """
     table = compare(scores, chance=chance).dropna(subset="probability")
     if table.empty:
@@ -113,7 +114,8 @@ def compare_group(scores: pd.DataFrame, *, chance: bool = True, seed: int = 0) -
     low, high = np.quantile(r, [0.025, 0.975], axis=0)
     group = wins.reset_index().assign(frequency=r.mean(axis=0), low=low, high=high)
     protected = (1 - p_equal) * exceedance + p_equal * top_if_equal
-    return group.assign(exceedance=exceedance, protected=protected, p_equal=p_equal)
+    capped = table.groupby("agent", sort=False)["capped"].sum().to_numpy()
+    return group.assign(exceedance=exceedance, protected=protected, p_equal=p_equal, capped=capped)
 
 
 def if_equally_common(

@@ -7,13 +7,23 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
-from ctsl.running.tables import Table, heading, warn
+from ctsl.running.names import identity
+from ctsl.running.tables import Table, heading
 
 TIE = 1e-6  # nats
 WHO, OUTCOMES, CHANCE = ["run", "agent"], ["log_likelihood", "presses", "capped"], "at_chance"
 #: How far a setting can go. Any other is taken to have no limits.
-LIMITS = {"alpha": (0, np.inf), "beta": (0, np.inf), "meta_beta": (0, np.inf)}
-LIMITS |= dict.fromkeys(["gamma", "epsilon", "prior", "rate"], (0, 1))
+LIMITS = {
+    **dict.fromkeys(["alpha", "beta", "meta_beta", "tolerance"], (0, np.inf)),
+    **dict.fromkeys(["reward_pseudocount", "movement_pseudocount"], (0, np.inf)),
+    **dict.fromkeys(["gamma", "epsilon", "prior", "rate", "unvisited"], (0, 1)),
+    **dict.fromkeys(["prune_ratio", "max_partitions"], (1, np.inf)),
+    "softmax_passes": (1, 10),
+}
+OWN_NAMES = (
+    "give each person and each agent a name of their own, and read names such as 007 with "
+    "dtype={'run': str}"
+)
 
 
 def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
@@ -34,7 +44,9 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
         The best row of ``scores`` (the middle one, of equals), with ``ties`` (how many other rows
         tie with it) and bounds for each numeric setting (``alpha_low``, ``alpha_high`` and so
         on). Without ``within`` these are just the range of the exact ties, and not an interval.
-        ``capped`` is True if it was for any setting tried.
+        Either way, where the best value is at an end of the grid, a better one may lie beyond, so
+        that side's bound is the setting's own limit. ``capped`` is True if it was for any setting
+        tried.
     """
     scores, within = checked_scores(scores), checks.number("within", within, 0)
     behind = shortfall(scores, WHO, "log_likelihood")
@@ -49,8 +61,11 @@ def best_fit(scores: pd.DataFrame, *, within: float = TIE) -> pd.DataFrame:
         # A grid is too coarse to follow a ridge where it leaves a setting only one value.
         reach = {n: box[n].where(b["min"] == b["max"], b, axis=0) for n, b in bounds.items()}
         bounds = {name: along_ridge(reach | {name: box[name]}, scores, name) for name in numeric}
+    else:
+        bounds = {name: open_ended(bounds[name], scores, name) for name in numeric}
     for name, ends in bounds.items():
-        best[f"{name}_low"], best[f"{name}_high"] = ends["min"], ends["max"]
+        best[f"{name}_low"] = ends["min"]
+        best[f"{name}_high"] = ends["max"]
     return best.loc[pd.MultiIndex.from_frame(scores[WHO].drop_duplicates())].reset_index()
 
 
@@ -65,18 +80,34 @@ def along_ridge(box: dict[str, pd.DataFrame], scores: pd.DataFrame, name: str) -
         ends = scores[WHO].join(box[other], on=WHO)
         near &= scores[other].between(ends["min"], ends["max"]) | scores[other].isna()
     ridge = scores[near].groupby(WHO, sort=False)[name].agg(["min", "max"])
-    return pd.concat([box[name], ridge]).groupby(WHO).agg({"min": "min", "max": "max"})
+    both = pd.concat([box[name], open_ended(ridge, scores, name)])
+    return both.groupby(WHO).agg({"min": "min", "max": "max"})
+
+
+def open_ended(bests: pd.DataFrame, scores: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A range of best values, out to the setting's limit where it reaches the end of the grid."""
+    least, most = limits_of(scores[name])
+    grid = scores.groupby(WHO, sort=False)[name].agg(["min", "max"]).reindex(bests.index)
+    low = bests["min"].astype(float).mask(bests["min"] == grid["min"], least)
+    high = bests["max"].astype(float).mask(bests["max"] == grid["max"], most)
+    return pd.DataFrame({"min": low, "max": high})
 
 
 def widened(bounds: pd.DataFrame, scores: pd.DataFrame, name: str) -> pd.DataFrame:
     """Each bound moved out to the grid's next value or, past its end, to the setting's limit."""
     tried, inner = scores[name], scores[WHO].join(bounds, on=WHO)
-    least, most = LIMITS.get(name.lower(), (-np.inf, np.inf))
-    if tried.min() < least or tried.max() > most:  # a reader's own setting that shares the name
-        least, most = -np.inf, np.inf
+    least, most = limits_of(tried)
     below, above = tried.where(tried < inner["min"], least), tried.where(tried > inner["max"], most)
     outer = inner.assign(min=below, max=above).groupby(WHO, sort=False)
     return outer.agg({"min": "max", "max": "min"}).reindex(bounds.index).where(bounds.notna())
+
+
+def limits_of(tried: pd.Series) -> tuple[float, float]:
+    """How far the setting in this column can go."""
+    least, most = LIMITS.get(str(tried.name).lower(), (-np.inf, np.inf))
+    if tried.min() < least or tried.max() > most:  # a reader's own setting that shares the name
+        return -np.inf, np.inf
+    return least, most
 
 
 def shortfall(table: pd.DataFrame, groups: list[str], column: str) -> pd.Series:
@@ -106,6 +137,8 @@ def checked_scores(frame: Any) -> pd.DataFrame:
                 scores[name] = pd.to_numeric(scores[name])
     for name in WHO:
         table.values(name)
+    first: dict[str, Any] = {}
+    scores["run"] = [first.setdefault(identity(run), run) for run in table.given("run").tolist()]
     scores = scores.infer_objects().assign(capped="capped" in table and table.flags("capped"))
     numbers = scores.reindex(columns=["log_likelihood", CHANCE]).apply(
         pd.to_numeric, errors="coerce"
@@ -123,11 +156,23 @@ def checked_scores(frame: Any) -> pd.DataFrame:
     )
     if "presses" in table:
         scores["presses"] = table.whole("presses")
-        if (scores.groupby("run", sort=False)["presses"].nunique() > 1).any():
-            raise ValueError("scores must count the same presses of a run under every agent")
-    if (again := scores.duplicated([*WHO, *settings(scores)]).to_numpy()).any():
-        warn(
-            f"{table.place(int(again.argmax()))}: an earlier row has the same agent and settings, "
-            "and both count; drop the copy, or give each person and each agent a name of their own"
+        usual = scores.groupby("run", sort=False)["presses"].transform("first")
+        table.refuse(
+            (scores["presses"] != usual).to_numpy(),
+            lambda _: f"scores must count the same presses of a run under every agent; {OWN_NAMES}",
         )
-    return scores
+    return listed_once(table, scores)
+
+
+def listed_once(table: Table, scores: pd.DataFrame) -> pd.DataFrame:
+    """The scores without the copies that overlapping grids leave. Refuse two that disagree."""
+    point = [*WHO, *settings(scores)]
+    again = scores.duplicated(point)
+    if not again.any():
+        return scores
+    first = scores.groupby(point, sort=False, dropna=False)["log_likelihood"].transform("first")
+    table.refuse(
+        ((scores["log_likelihood"] - first).abs() > TIE).to_numpy(),
+        lambda _: f"an earlier row has the same agent and settings, but another score; {OWN_NAMES}",
+    )
+    return scores[~again].reset_index(drop=True)

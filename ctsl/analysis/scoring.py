@@ -23,12 +23,14 @@ from ctsl.engine.events import Situation, Step
 from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, play
 from ctsl.engine.own import OwnAgent
 from ctsl.running import diagnostics, limits
+from ctsl.running.games import warn_of_replays
 from ctsl.running.gaps import planned
+from ctsl.running.names import gist
 from ctsl.running.players import named_agents
 from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
 from ctsl.running.replaying import log_probability, playbacks
 from ctsl.running.sweeps import checked_grid, variants
-from ctsl.running.tables import position, spelling, warn
+from ctsl.running.tables import position, warn
 
 __all__ = ["best_fit", "compare", "compare_group", "log_likelihood"]
 
@@ -52,7 +54,9 @@ def log_likelihood(
         agents: A dict from names to agents, or one agent.
         steps: All the recorded steps, as for :func:`~ctsl.replay`.
         grid: The values to try for each setting, as for :func:`~ctsl.sweep`. The flat agent has
-            no use for ``alpha``, and is scored without it.
+            no use for ``alpha``, and is scored without it. For people, always include
+            ``"one_goal": [False, True]`` and ``"key_rule": ["program", "printed"]``. Otherwise
+            someone who stops searching and avoids dead keys is often taken for the wrong agent.
         lapse: The chance that a press is a random key and not the agent's. Without one, a single
             slip can outweigh the rest of the data. To fit it, put ``epsilon`` in the grid instead.
         scored: The presses that count: the name of one of the task's phases, or True or False
@@ -77,20 +81,25 @@ def log_likelihood(
         raise ValueError("scored must be True for some row of steps, but leaves none to score")
     if left_out := recording.names[presses == 0].tolist():
         warn(f"these runs have no scored presses, and are left out: {left_out}")
+    warn_of_replays(recording.table)
     at_chance = -presses * np.log([one.keys for one in recording.tasks])
     runs = pd.DataFrame({"run": recording.names, "presses": presses, CHANCE: at_chance})
     size = len(runs) * np.prod([float(len(each)) for each in values.values()])
     checks.whole("the number of runs times the size of grid", size, 1, limits.MAX_RUNS)
+    limits.check_size("grid", int(size) * len(all_agents), "try fewer values or agents")
+    goals_in_view = all(one.labels for one in recording.tasks)
     tables = []
     for name, agent in all_agents.items():
+        scores: dict[Any, tuple[Floats, Bools]] = {}
         flat = isinstance(agent, Agent) and agent.clustering == "flat"
         own = {setting: v for setting, v in values.items() if not (flat and setting == "alpha")}
         for stacked, settings in variants(agent, own, recording.names.tolist()):
             table = pd.DataFrame(settings).merge(runs, how="cross")
-            totals, capped = np.zeros(len(table)), np.zeros(len(table), dtype=bool)
-            order = [*range(len(runs))] * len(settings)
-            for places, world, learner in playbacks(recording, slipping(stacked, lapse), order):
-                totals[places], capped[places] = add_up(world, learner, counts)
+            if goals_in_view and not isinstance(stacked, OwnAgent):
+                stacked = replace(stacked, one_goal=False)  # it changes nothing, so replay once
+            if stacked not in scores:
+                scores[stacked] = score(recording, slipping(stacked, lapse), len(settings), counts)
+            totals, capped = scores[stacked]
             table = table.assign(agent=name, log_likelihood=totals, capped=capped)
             tables.append(table[table["presses"] > 0])
     return pd.concat(tables, ignore_index=True).reindex(columns=[*WHO, *values, *OUTCOMES, CHANCE])
@@ -101,6 +110,16 @@ def slipping(agent: Player, lapse: float) -> Player:
     if isinstance(agent, OwnAgent):
         return replace(agent, lapse=lapse + (1 - lapse) * agent.lapse)
     return replace(agent, epsilon=lapse + (1 - lapse) * np.array(agent.epsilon))
+
+
+def score(recording: Recording, agent: Player, copies: int, counts: Bools) -> tuple[Floats, Bools]:
+    """What :func:`add_up` gives for an agent with settings for several ``copies`` of every run."""
+    order = [*range(len(recording.rows))] * copies
+    totals = np.zeros(len(order))
+    capped = np.zeros(len(order), dtype=bool)
+    for places, world, learner in playbacks(recording, agent, order):
+        totals[places], capped[places] = add_up(world, learner, counts)
+    return totals, capped
 
 
 def add_up(world: RecordedWorld, learner: AnyLearner, counts: Bools) -> tuple[Floats, Bools]:
@@ -117,7 +136,7 @@ def add_up(world: RecordedWorld, learner: AnyLearner, counts: Bools) -> tuple[Fl
 def scored_rows(recording: Recording, steps: pd.DataFrame, scored: Any) -> Bools:
     """``scored``, checked, for the rows of the recording."""
     phases = list(dict.fromkeys(block.phase for task in recording.tasks for block in task.blocks))
-    if isinstance(scored, str) and position(phases)(scored) >= 0:
+    if isinstance(scored, str) and gist(scored) in map(gist, phases):
         return in_phase(recording, scored)
     mask = np.ones(len(steps), dtype=bool) if scored is None else np.asarray(scored)
     if mask.shape != (len(steps),):
@@ -139,7 +158,7 @@ def in_phase(recording: Recording, phase: str) -> Bools:
     for task, rows in zip(recording.tasks, recording.rows, strict=True):
         plan = defaultdict(list)
         for name, context in planned(task):
-            plan[context].append(spelling(name) == spelling(phase))
+            plan[context].append(gist(name) == gist(phase))
         for context, due in plan.items():
             own = rows[now.context[rows] == context]
             found[own] = np.take(due, now.starting[own].cumsum() - 1, mode="clip")

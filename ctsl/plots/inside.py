@@ -85,7 +85,8 @@ def _leading(ax: Axes, partitions: pd.DataFrame) -> None:
         ax.text(0.02, y, wrapped, va="center", fontsize=9, parse_math=False, in_layout=False)
     ax.set(xlim=(0, 1), ylim=(LEADING - 0.5, -0.5), yticks=[])
     ax.tick_params(labelsize=9)
-    ax.set_title("Best partitions, last trial", loc="left", fontsize=10)
+    capped = "capped" in partitions and partitions["capped"].any()
+    ax.set_title("Best partitions, last trial" + " (capped)" * bool(capped), loc="left", size=10)
 
 
 def path(task: Tasks, steps: pd.DataFrame, *, ax: Axes | None = None) -> Figure:

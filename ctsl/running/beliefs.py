@@ -16,15 +16,19 @@ from ctsl.engine.loop import AnyAgent, AnyLearner, play
 from ctsl.engine.meta import MetaLearner
 from ctsl.engine.models import REWARDS
 from ctsl.engine.task import Task
+from ctsl.running import diagnostics, limits
 from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
 from ctsl.running.replaying import playbacks
+
+FEWER = "ask for a few runs at a time"
 
 
 class Beliefs(NamedTuple):
     """Three tidy tables from :func:`beliefs`.
 
-    Each has the columns ``run``, ``trial``, ``context`` (the trial's), ``belief`` and
-    ``probability``. The independent agent's beliefs are called "reward" and "mapping", the joint
+    Each has the columns ``run``, ``trial``, ``context`` (the trial's), ``belief``,
+    ``probability`` and ``capped`` (True once ``max_partitions`` has made the agent drop
+    partitions). The independent agent's beliefs are called "reward" and "mapping", the joint
     agent's "joint" and the flat agent's "flat". A meta-agent has those of its two parts. An
     agent with a prior of your own has "reward" and "mapping", each summed over its pairs.
     """
@@ -54,35 +58,52 @@ def beliefs(
     """
     checks.instance("agent", agent, Agent, MetaAgent)
     recording, at = read_steps(task, steps), checks.choice("at", at, ("start", "end"))
+    limits.check_size("steps", fewest_rows(recording), FEWER)
     notes = []
+    rows = 0
     for _, world, learner in playbacks(recording, agent, range(len(recording.rows))):
-        notes += take_notes(recording, world, learner, at)
+        for note in take_notes(recording, world, learner, at):
+            rows += len(note[2]["probability"])
+            limits.check_size("steps", rows, FEWER)
+            notes.append(note)
     notes.sort(key=lambda note: note[0])
     return Beliefs(*(long_table([c for _, t, c in notes if t == name]) for name in Beliefs._fields))
 
 
+def fewest_rows(recording: Recording) -> int:
+    """The rows that the goals and pairs of one belief take. Its partitions cannot be foreseen."""
+    now = recording.before
+    total = 0
+    for task, rows in zip(recording.tasks, recording.rows, strict=True):
+        met = np.cumsum(~pd.Index(now.context[rows[now.starting[rows]]]).duplicated())
+        total += int(np.sum(met * (met - 1) + (len(task.labels) or task.grid.cells)))
+    return total
+
+
 def take_notes(
     recording: Recording, world: RecordedWorld, learner: AnyLearner, at: str
-) -> list[tuple[int, str, dict[str, Any]]]:
+) -> Iterator[tuple[int, str, dict[str, Any]]]:
     """Play a batch. Each note has its row of the steps, the name of a table, and columns for it."""
     now, trial, names = recording.before, recording.table.whole("trial"), recording.names.tolist()
     due = now.starting.copy()
     for rows in recording.rows if at == "end" else []:
         due[rows] = np.roll(due[rows], -1)
-    notes = []
+    notes: list[tuple[int, str, dict[str, Any]]] = []
 
     def note(runs: Ints) -> None:
         for row, run in np.column_stack([world.rows, runs])[due[world.rows]]:
             task, context = recording.tasks[now.runs[row]], now.context[row]
             when = {"run": names[now.runs[row]], "trial": trial[row]}
             when["context"] = task.names[context]
+            capped = diagnostics.capped(learner, np.array([run])).item()
             for table, columns in look_inside(task, learner, run, context):
-                notes.append((row, table, when | columns))
+                notes.append((row, table, when | columns | {"capped": capped}))
 
     for step in play(world, learner, lambda seen, *_: note(seen.runs) if at == "start" else None):
         if at == "end":
             note(step.runs)
-    return notes
+        yield from notes
+        notes.clear()
 
 
 def look_inside(

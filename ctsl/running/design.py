@@ -1,7 +1,8 @@
 """A task from a table with one row per context."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -13,6 +14,7 @@ from ctsl.engine.context import Context, spaces_look_like_keys
 from ctsl.engine.grid import Cell, Grid
 from ctsl.engine.schedule import Block, Name
 from ctsl.engine.task import Task
+from ctsl.running.names import gist, near_misses, unified, unpunctuated
 from ctsl.running.tables import Table, has, position, warn
 
 #: Phases whose number, written #, is their place in the order. That of "2 back" is not.
@@ -33,7 +35,9 @@ def task_from_table(
     """A task from the columns context, mapping, trials and either goal or goal_x and goal_y.
 
     Letter case, spaces, empty rows, extra columns and whole numbers written as floats make no
-    difference. ``size``, ``walls``, ``starts``, ``doors`` and ``barriers`` are as in :class:`Task`.
+    difference, and nor does a stop or comma after a name. A name that looks like another one
+    misspelt gives a warning. ``size``, ``walls``, ``starts``, ``doors`` and ``barriers`` are as in
+    :class:`Task`.
 
     Args:
         frame: One row per context. A mapping has a letter per key, as in ``"LUDR...."``. ``goal``
@@ -51,8 +55,10 @@ def task_from_table(
     wanted = ["context", *(["goal"] if labelled else ["goal_x", "goal_y"]), "mapping", "trials"]
     table = Table("frame", frame, wanted + ([] if phase is None else [checks.text("phase", phase)]))
     goals, labels = read_goals(table, grid, labels)
-    names, mappings, trials = table.values("context"), read_mappings(table), table.values("trials")
-    phases = [*map(checks.plain, table.values(phase) if phase else ["training"] * len(names))]
+    names = unified(table.values("context").tolist())
+    mappings = read_mappings(table)
+    trials = table.values("trials")
+    phases = read_phases(table, phase) if phase else ["training"] * len(names)
     # An iterator can be read only once, and these are read for every row.
     cells: dict[str, Any] = {"starts": starts, "doors": doors, "barriers": barriers}
     world: dict[str, Any] = {k: [*v] if hasattr(v, "__next__") else v for k, v in cells.items()}
@@ -73,6 +79,7 @@ def task_from_table(
             Task(list(dict.fromkeys([next(iter(contexts.values())), first])), **open_floor)
         except (TypeError, ValueError) as cause:
             raise table.error(row, cause) from None
+    warn_of_misspelt_contexts(contexts.values(), blocks.values())
     if phase is None and has(frame, "phase") and varies(frame, "phase"):
         warn("frame has a column phase, but its phases are run as one; pass phase='phase'")
     if not labelled and has(frame, "goal") and varies(frame, "goal"):
@@ -83,7 +90,32 @@ def task_from_table(
 
 def varies(frame: pd.DataFrame, column: str) -> bool:
     cells = Table("frame", frame, ["context", column]).cells(column)
-    return len({checks.plain(cell) for cell in cells if cell is not None}) > 1
+    return len({gist(cell) for cell in cells if cell is not None}) > 1
+
+
+def warn_of_misspellings(kind: str, pairs: Iterable[tuple[Any, Any]]) -> None:
+    for first, second in pairs:
+        warn(f"frame has two {kind}, {first!r} and {second!r}; if they are one, mend its spelling")
+
+
+def warn_of_misspelt_contexts(
+    contexts: Iterable[Context], blocks: Iterable[dict[Name, int]]
+) -> None:
+    """A context comes up again only in another phase, and with the same goal and mapping."""
+    twins = defaultdict(list)
+    for context in contexts:
+        twins[context.goal, context.mapping].append(context.name)
+    phases = [set(block) for block in blocks]
+    for names in twins.values() if len(phases) > 1 else []:
+        apart = [pair for pair in near_misses(names) if not any({*pair} <= p for p in phases)]
+        warn_of_misspellings("contexts", apart)
+
+
+def read_phases(table: Table, column: str) -> list[str]:
+    """Each row's phase, in lower case."""
+    phases = unified([unpunctuated(checks.plain(cell)) for cell in table.values(column)])
+    warn_of_misspellings("phases", near_misses(phases))
+    return phases
 
 
 def read_goals(table: Table, grid: Grid, labels: Any) -> tuple[list[Any], Sequence[str]]:
@@ -92,10 +124,16 @@ def read_goals(table: Table, grid: Grid, labels: Any) -> tuple[list[Any], Sequen
         x, y = table.whole("goal_x", grid.size[0]), table.whole("goal_y", grid.size[1])
         return list(zip(x.tolist(), y.tolist(), strict=True)), ()
     if labels is None:
-        spelt = {checks.plain(goal): str(goal) for goal in table.values("goal")[::-1]}
-        labels = [spelt[goal] for goal in sorted(spelt)]
+        labels = sorted(set(map(str, unified(table.values("goal").tolist()))), key=checks.plain)
+        warn_of_misspellings("goals", near_misses(labels))
     labels = checks.items("labels", labels, "a list of two or more different names", least=2)
-    return [labels[i] for i in table.coded("goal", position(labels), f"one of {labels}")], labels
+    exactly = position(labels)
+    roughly = position([gist(label) for label in labels])
+
+    def place(goal: object) -> int:
+        return exactly(goal) if goal is None or exactly(goal) >= 0 else roughly(gist(goal))
+
+    return [labels[i] for i in table.coded("goal", place, f"one of {labels}")], labels
 
 
 def read_mappings(table: Table) -> list[str]:

@@ -1,7 +1,9 @@
-"""How many runs go in a batch, and which requests are too big to start."""
+"""How many runs go in a batch, which requests are too big, and how long a run may go on."""
 
 import math
 from itertools import pairwise
+
+import pandas as pd
 
 from ctsl.engine import checks
 from ctsl.engine.agents import MetaAgent
@@ -12,6 +14,7 @@ from ctsl.engine.models import count_models
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.engine.wavefront import MAX_SWEEPS_AT_ONCE
+from ctsl.running.tables import warn
 
 MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000_000
@@ -93,8 +96,24 @@ def step_limit(task: Task, max_steps: int | None) -> int:
 def check_rows(task: Task, runs: int, record_steps: bool) -> None:
     """Refuse tables of more than ``MAX_ROWS``, reckoning a trial at a walk across the grid."""
     rows = runs * task.trials * (sum(task.size) if record_steps else 1)
+    check_size("runs", rows, "ask for fewer runs" + " or pass record_steps=False" * record_steps)
+
+
+def check_size(argument: str, rows: int, remedy: str) -> None:
+    """Refuse results of more than ``MAX_ROWS``, and lay the blame on this argument."""
     if rows > MAX_ROWS:
         raise ValueError(
-            f"runs is too large: the results would have about {rows:,} rows, and the limit is "
-            f"{MAX_ROWS:,}; ask for fewer runs" + " or pass record_steps=False" * record_steps
+            f"{argument} is too large: the results would have about {rows:,} rows or more, and "
+            f"the limit is {MAX_ROWS:,}; {remedy}"
+        )
+
+
+def warn_if_cut_short(runs: pd.DataFrame, remedy: str) -> None:
+    """Say so if some in a table of runs met the limit on steps, which flatters their agents."""
+    stopped = runs.loc[~runs["finished"], "agent"]
+    if len(stopped):
+        warn(
+            f"{len(stopped):,} of {len(runs):,} runs were cut short at the limit on steps, so the "
+            f"steps of {stopped.unique().tolist()} are too low and later trials are missing; "
+            f"{remedy}"
         )

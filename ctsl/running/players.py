@@ -10,7 +10,8 @@ from ctsl.engine.agents import Agent, Labelled, MetaAgent
 from ctsl.engine.loop import Player
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.priors import name_of
-from ctsl.running.tables import position, spelling, warn
+from ctsl.running.names import identity, matched
+from ctsl.running.tables import warn
 
 SomePlayer = TypeVar("SomePlayer", bound=Player)
 
@@ -64,12 +65,12 @@ def lined_up(agent: SomePlayer, runs: Sequence[Any]) -> SomePlayer:
 
 def by_name(setting: str, values: Labelled, runs: Sequence[Any]) -> tuple[float, ...]:
     """Each run's value in a dict or a Series. A Series that names no run is taken in order."""
-    places = [*map(position(values.labels), runs)]
+    places = matched(runs, values.labels)
     row_numbers = [*range(len(values))]
     may_be_rows = not values.is_dict and set(values.labels) == set(row_numbers)
     untouched = may_be_rows and values.labels == row_numbers  # as pandas numbers a new table
     if min(places) >= 0:
-        if len(set(map(spelling, values.labels))) < len(values):
+        if len(set(map(identity, values.labels))) < len(values):
             raise ValueError(f"{setting} must have one value for each run, but names a run twice")
         if untouched and places != sorted(places):
             warn(f"{setting} is matched to the runs by its index, 0, 1, ...; if not, pass a list")

@@ -12,9 +12,11 @@ from ctsl.engine import checks
 from ctsl.engine.arrays import Floats, Ints, padded
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.task import Task
+from ctsl.running import games
 from ctsl.running.gaps import warn_of_gaps
+from ctsl.running.names import identity, matched
 from ctsl.running.rules import OTHER_KEY, goal_columns, read_rows
-from ctsl.running.tables import Table, position, spelling, warn
+from ctsl.running.tables import Table, warn
 
 Tasks: TypeAlias = Task | Mapping[Any, Task]  #: one for all runs, or a dict from run to task
 
@@ -61,7 +63,10 @@ class RecordedWorld:
 def read_steps(task: Tasks, steps: pd.DataFrame, *, whole_runs: bool = True) -> Recording:
     """Read a table of steps. Refuse what is impossible, and warn of what seems to be missing."""
     table, run, tasks = assign_tasks(task, steps)
+    games.check_games(table, run)
     before, step = read_by_task(table, run, tasks)
+    if whole_runs:
+        games.warn_of_lost_presses(table, run)
     other = step.key == OTHER_KEY
     if (unmarked := other & (table.cells("key") != OTHER_KEY)).any():
         warn(
@@ -84,18 +89,19 @@ def assign_tasks(task: Tasks, steps: pd.DataFrame) -> tuple[Table, Ints, list[Ta
     by_run = task if isinstance(task, Mapping) else {None: task}
     kinds = [checks.instance("task, or each value in it,", one, Task) for one in by_run.values()]
     goals = [goal + axis for one in kinds for goal in goal_columns(one) for axis in "xy"]
-    table = Table("steps", steps, COLUMNS, ["barriers", *dict.fromkeys(goals)])
-    numbers: dict[str, int] = {}
-    run = table.coded(
-        "run", lambda v: -1 if v is None else numbers.setdefault(spelling(v), len(numbers)), ""
-    )
+    table = Table("steps", steps, COLUMNS, ["barriers", *dict.fromkeys(goals)], games.SAVED)
+    run = games.number_runs(table, by_run)
+    names = table.given("run").iloc[np.unique(run, return_index=True)[1]].tolist()
     if isinstance(task, Task):
-        return table, run, [task] * len(numbers)
-    if len(set(map(spelling, task))) < len(task):
-        raise checks.refusal("the keys of task", "runs that differ in a spreadsheet", list(task))
-    find = position(list(task))
-    table.coded("run", find, "one of the keys of task")
-    return table, run, [kinds[find(name)] for name in numbers]
+        return table, run, [task] * len(names)
+    if len(set(map(identity, task))) < len(task):
+        raise checks.refusal("the keys of task", "runs of different names", list(task))
+    places = np.array(matched(names, list(task)))
+    table.refuse(
+        places[run] < 0,
+        lambda row: f"run must be one of the keys of task, not {names[run[row]]!r}",
+    )
+    return table, run, [kinds[place] for place in places]
 
 
 def read_by_task(table: Table, run: Ints, tasks: list[Task]) -> tuple[Situation, Step]:

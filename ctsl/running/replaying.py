@@ -32,8 +32,10 @@ def replay(task: Tasks, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:
             trial's layout, as in ``1,1-1,2 0,1-0,2``, on its first row or on all. Where it is
             blank, a task that has one layout has that one; "none" means none. Key -1 is a press of
             some other key, which the agent passes over. Letter case, spaces, empty rows and extra
-            columns make no difference. A row that is impossible raises an error, and rows that
-            seem to be missing give a warning.
+            columns make no difference, except that runs such as aB3 and Ab3, or 007 and 7, are two
+            people if each has a game of their own. A row that is impossible raises an error, and
+            so does a run with two games or with the same ``press`` twice. Rows that seem to be
+            missing give a warning.
 
     Returns:
         A row for each row of ``steps`` that is not empty, under the same index. It has each key's

@@ -8,11 +8,13 @@ import pandas as pd
 from ctsl.engine import checks
 from ctsl.engine.loop import AgentLike, play
 from ctsl.engine.world import Course, SimulatedWorld
-from ctsl.running import limits
+from ctsl.running import diagnostics, limits
 from ctsl.running.log import Log, by_run
 from ctsl.running.players import lined_up, named_agents
 from ctsl.running.recording import Tasks, read_steps
 from ctsl.running.replaying import playbacks
+
+COLUMNS = ["agent", "run", "repeat", "trial", "context", "steps", "reward", "finished", "capped"]
 
 
 def rerun(
@@ -30,14 +32,19 @@ def rerun(
 
     Returns:
         A row for each ``agent``, ``run``, ``repeat`` and ``trial``, with its ``context``,
-        ``steps``, ``reward`` and whether it ``finished``. A repeat stops at :func:`simulate`'s
-        default limit on steps, and then lacks its later trials.
+        ``steps``, ``reward``, whether it ``finished``, and ``capped`` (True if ``max_partitions``
+        dropped partitions in that repeat). A repeat stops at :func:`simulate`'s default limit on
+        steps. It then lacks its later trials, and a warning says so.
     """
     named, recording = named_agents(agents), read_steps(task, steps)
     names, now, seed = recording.names.tolist(), recording.before, checks.whole("seed", seed)
     repeats = checks.whole("repeats", repeats, 1, limits.MAX_RUNS // len(names))
     firsts = [rows[now.starting[rows]] for rows in recording.rows]
-    order, tables = [*range(len(names))] * repeats, []
+    size = len(named) * repeats * int(now.starting.sum())
+    limits.check_size("repeats", size, "ask for fewer repeats, agents or runs")
+    order = [*range(len(names))] * repeats
+    tables = []
+    endings = []
 
     def course(place: int) -> Course:
         task, rows = recording.tasks[order[place]], firsts[order[place]][None]
@@ -52,11 +59,14 @@ def rerun(
             for step in play(log.world, learner):
                 log.note_trials(step)
             done = pd.DataFrame(by_run(log.trial_records))
-            parts.append(done.assign(place=places[done["run"]]))
+            capped = diagnostics.capped(learner, np.arange(len(places)))
+            parts.append(done.assign(place=places[done["run"]], capped=capped[done["run"]]))
+            endings.append(pd.DataFrame({"agent": name, "finished": log.world.finished}))
         tables.append(pd.concat(parts).assign(agent=name))
+    limits.warn_if_cut_short(pd.concat(endings), "see the column finished")
     table = pd.concat(tables, ignore_index=True)
     table["repeat"], run = np.divmod(table["place"], len(names))
     rows = [firsts[number][stage] for number, stage in zip(run, table["stage"], strict=True)]
     table["run"], table["trial"] = [names[i] for i in run], recording.table.whole("trial")[rows]
     table["context"] = [recording.tasks[now.runs[row]].names[now.context[row]] for row in rows]
-    return table[["agent", "run", "repeat", "trial", "context", "steps", "reward", "finished"]]
+    return table[COLUMNS]

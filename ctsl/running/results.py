@@ -13,6 +13,7 @@ import ctsl
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent, MetaAgent
 from ctsl.engine.task import Task
+from ctsl.running import limits
 from ctsl.running.beliefs import Beliefs, beliefs
 from ctsl.running.diagnostics import Columns
 from ctsl.running.players import lined_up
@@ -28,6 +29,7 @@ class GrowingTable:
     def add(self, part: Columns) -> None:
         """Append rows. Where only some batches have a column, the others get NaN."""
         end = self.rows + len(part["run"])
+        limits.check_size("runs", end, "these runs are long, so ask for fewer or lower max_steps")
         for name in self.columns | part:
             new = part.get(name, np.array(np.nan))
             if name not in self.columns:

@@ -9,6 +9,7 @@ from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import LETTERS, MOVES, NONE
 from ctsl.engine.task import Task
 from ctsl.engine.world import ends_trial, press
+from ctsl.running.games import counts_on
 from ctsl.running.layouts import read_barriers
 from ctsl.running.tables import Table, position, spelling
 
@@ -44,7 +45,7 @@ def read_rows(task: Task, table: Table, run: Ints) -> tuple[Situation, Step]:
     places = barriers.obstruct(task.grid.successors.T[cell], layouts)
     now = Situation(run, context, cell, places, doors, starting, None, layouts)
     step = read_presses(task, table, now)
-    check_order(table, now, step, trial, previous)
+    check_order(table, now, step, previous)
     check_strays(table, now, step, trial)
     return now, step
 
@@ -94,15 +95,8 @@ def read_presses(task: Task, table: Table, now: Situation) -> Step:
     return step
 
 
-def check_order(table: Table, now: Situation, step: Step, trial: Ints, previous: Ints) -> None:
+def check_order(table: Table, now: Situation, step: Step, previous: Ints) -> None:
     """Each row must carry on from its run's previous row."""
-    table.refuse(
-        (previous >= 0) & (trial < trial[previous]),
-        lambda row: (
-            f"trial {trial[row]} follows trial {trial[previous[row]]} in the same run; put the "
-            "rows in order, and give each agent or person a run of their own"
-        ),
-    )
     breaks = {
         "the context changes within a trial": now.context != now.context[previous],
         "the goals move within a trial": (now.doors != now.doors[previous]).any(axis=1),
@@ -122,10 +116,11 @@ def check_strays(table: Table, now: Situation, step: Step, trial: Ints) -> None:
     alone = lengths[now.runs] == 1
     same_trial = (np.diff(trial) == 0) & (np.diff(now.context) == 0) & ~ends_trial(step)[:-1]
     joined = same_trial & (now.cell[1:] == step.next_cell[:-1]) & (alone[1:] != alone[:-1])
+    joined &= counts_on(table, now.runs)
     table.refuse(
         alone & (np.append(joined, False) | np.append(False, joined)),
         lambda row: (
-            f"run {table.values('run')[row]!r} has only this row, which fits into the trial "
-            "beside it; is the run misspelt?"
+            f"run {table.given('run').tolist()[row]!r} has only this row, which fits into the "
+            "trial beside it; is the run misspelt?"
         ),
     )

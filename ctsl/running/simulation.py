@@ -45,7 +45,7 @@ def simulate(
         n_jobs: How many processes to use, or -1 for all cores. None leaves it to
             ``joblib.parallel_config``. It does not change the results.
         max_steps: A run stops after this many steps and is reported as unfinished. The default
-            is 20,000, or 100 per trial if that is more.
+            is 20,000, or 100 per trial if that is more, and a run that meets it gives a warning.
         record_steps: Whether to keep a row for every step.
     """
     checks.instance("task", task, Task)
@@ -66,7 +66,10 @@ def simulate(
         for kind, part in done.items():
             tables[kind].add({"agent": np.array([name], dtype=object)} | part)
     steps = tables["steps"].frame() if record_steps else None
-    return Results(task, tables["runs"].frame(), tables["trials"].frame(), steps, seed, named)
+    made = Results(task, tables["runs"].frame(), tables["trials"].frame(), steps, seed, named)
+    if max_steps is None:  # a limit of one's own is no surprise, and the summary counts its runs
+        limits.warn_if_cut_short(made.runs, "set max_steps")
+    return made
 
 
 def run_jobs(

@@ -54,7 +54,8 @@ def sweep(
     Returns:
         That table, with the columns ``task``, ``agent`` and one per setting in front. None is
         written as the text "None". A setting that an agent lacks is NaN, so group by it with
-        ``dropna=False``.
+        ``dropna=False``. Either table has the run's ``capped``. If any run was cut short by
+        ``max_steps``, a warning says so.
     """
     all_tasks = checks.named("tasks", {"task": tasks} if isinstance(tasks, Task) else tasks, Task)
     all_agents = named_agents(agents)
@@ -73,14 +74,18 @@ def sweep(
                 part = stacked.for_runs(some, len(numbers))
                 jobs.append(SimulationJob(task, part, numbers[some], limit))
                 labels += [{"task": task_name, "agent": name, **settings[i // runs]} for i in some]
-    results, trials = GrowingTable(), []
+    tables = {kind: GrowingTable() for kind in ("runs", table)}
     for done in run_jobs(jobs, seed, n_jobs):
-        results.add(done[table])
-        trials.append(done["runs"]["trials"])
-    rows = np.concatenate(trials) if table == "trials" else 1
+        for kind, growing in tables.items():
+            growing.add(done[kind])
     front = pd.DataFrame(labels, columns=["task", "agent", *values])
-    front = front.loc[front.index.repeat(rows)].reset_index(drop=True)
-    return front.join(results.frame())
+    by_run = front.join(tables["runs"].frame())
+    limits.warn_if_cut_short(by_run, "see the column finished, or raise max_steps")
+    if table == "runs":
+        return by_run
+    rows = front.index.repeat(by_run["trials"])
+    by_trial = front.loc[rows].reset_index(drop=True).join(tables["trials"].frame())
+    return by_trial.assign(capped=by_run["capped"].to_numpy()[rows])
 
 
 def checked_grid(grid: Any, agents: Mapping[str, Player]) -> dict[str, tuple[Any, ...]]:

@@ -70,23 +70,33 @@ def aligned(values: Any, to: Any, names: tuple[str, str]) -> Any:
 
 
 class Table:
-    """The wanted columns of a DataFrame and any optional ones, tidied, without its empty rows."""
+    """The wanted columns of a DataFrame and any optional ones, tidied, without its empty rows.
+
+    ``clues`` are columns that help to check the others. A row that has nothing else is empty, and
+    a clue that is there twice is not used.
+    """
 
     def __init__(
-        self, name: str, frame: Any, wanted: Sequence[str], optional: Sequence[str] = ()
+        self,
+        name: str,
+        frame: Any,
+        wanted: Sequence[str],
+        optional: Sequence[str] = (),
+        clues: Sequence[str] = (),
     ) -> None:
         self.name, self.frame = name, checks.instance(name, frame, pd.DataFrame)
         present = [column for column in optional if has(frame, column)]
         self._places = {column: self._find(column, wanted) for column in [*wanted, *present]}
         # Each column is kept as its distinct values and a code per row. Code -1 is a missing cell.
-        self._columns = {}
-        for column, place in self._places.items():
-            codes, distinct = pd.factorize(frame.iloc[:, place])
-            self._columns[column] = codes, np.array([*map(tidy, distinct), None], dtype=object)
+        self._columns = {column: self._read(place) for column, place in self._places.items()}
         blank = [pd.isna(distinct)[codes] for codes, distinct in self._columns.values()]
         self.kept: Ints = np.flatnonzero(~np.all(blank, axis=0))  #: the rows' places in the frame
         if not self.kept.size:
             raise ValueError(f"{name} must have at least one row that is not empty")
+        headings = [heading(name) for name in frame.columns]
+        for column in clues:
+            if headings.count(heading(column)) == 1:
+                self._columns[column] = self._read(headings.index(heading(column)))
 
     def __contains__(self, column: str) -> bool:
         return column in self._columns
@@ -159,6 +169,10 @@ class Table:
             lambda v: v if isinstance(v, int) and v < below else -1,
             f"a whole number {span}",
         )
+
+    def _read(self, place: int) -> tuple[Ints, NDArray[np.object_]]:
+        codes, distinct = pd.factorize(self.frame.iloc[:, place])
+        return codes, np.array([*map(tidy, distinct), None], dtype=object)
 
     def _find(self, column: str, wanted: Sequence[str]) -> int:
         frame = self.frame

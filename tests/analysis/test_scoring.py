@@ -113,7 +113,7 @@ def test_the_staircase_in_alpha_shows_as_ties_and_averaging_removes_them(steps):
     agents = {"best": JOINT, "average": replace(JOINT, inference="average")}
     fits = best_fit(log_likelihood(TASK, agents, steps, grid, lapse=0.1)).set_index("agent")
     reported = fits.loc["best", ["alpha_low", "alpha", "alpha_high", "ties"]]
-    assert (reported == [10, 20, 30, 2]).all(axis=None)
+    assert (reported == [0, 20, np.inf, 2]).all(axis=None)
     assert (fits.loc["average", "ties"] == 0).all()
 
 
@@ -266,9 +266,27 @@ def test_a_run_that_lacks_an_agent_is_not_won_by_the_others():
     assert result.loc["p", "wins"].tolist() == [1, 0]
 
 
-def test_rows_that_come_twice_get_a_warning():
-    with pytest.warns(UserWarning, match="row 0 .*run 'p': an earlier row has the same"):
-        compare(pd.concat([table(a=[-1]), table(a=[-2])]))
+@pytest.mark.parametrize("summary", [best_fit, compare])
+def test_rows_that_come_twice_count_once_and_must_agree(summary):
+    scores = table(a=[-1, -5], b=[-2])
+    pd.testing.assert_frame_equal(summary(pd.concat([scores, scores[:1]])), summary(scores))
+    with pytest.raises(ValueError, match=r"row 0 .*run 'p': an earlier row has the same"):
+        summary(pd.concat([table(a=[-1]), table(a=[-2])]))
+
+
+def test_a_best_value_at_the_end_of_the_grid_is_not_given_as_exact():
+    scores = table(low=[-1, -2, -3], inside=[-2, -1, -2], high=[-2, -1], only=[-1])
+    bounds = best_fit(scores)[["alpha_low", "alpha_high"]].to_numpy().tolist()
+    assert bounds == [[0, 1], [2, 2], [2, np.inf], [0, np.inf]]
+    steps = simulate(TASK, replace(JOINT, beta=20), runs=1).steps
+    fit = best_fit(log_likelihood(TASK, JOINT, steps, {"beta": [1, 2, 4]}))
+    assert fit.loc[0, ["beta_low", "beta", "beta_high"]].tolist() == [4, 4, np.inf]
+
+
+def test_with_goals_in_view_it_makes_no_difference_to_stop_searching(steps):
+    scores = log_likelihood(TASK, JOINT, steps, {"one_goal": [False, True]})
+    for one_goal, rows in scores.groupby("one_goal"):
+        assert np.allclose(rows.log_likelihood, summed(replace(JOINT, one_goal=one_goal), steps))
 
 
 def test_random_presses_are_put_down_to_chance(steps):

@@ -106,7 +106,8 @@ def test_a_class_without_epsilon_gets_the_same_lapses_as_one_that_has_it(steps):
     assert np.allclose(
         compare(scores).query("agent != 'chance'").groupby("run").log_evidence.std(), 0
     )
-    runs = sweep(TASK, agents, grid, runs=2, n_jobs=1, max_steps=200).set_index("agent")
+    with pytest.warns(UserWarning, match="cut short"):
+        runs = sweep(TASK, agents, grid, runs=2, n_jobs=1, max_steps=200).set_index("agent")
     assert runs.loc["without", "steps"].tolist() == runs.loc["with", "steps"].tolist()
 
 

@@ -96,7 +96,7 @@ def test_a_task_for_each_run_equals_a_call_for_each(agent):
     ("tasks", "message"),
     [
         ({"P1": TASKS["P1"]}, "row 7 .*run must be one of the keys of task, not 'P2'"),
-        (TASKS | {"p1": PLAIN}, "the keys of task must be runs that differ"),
+        (TASKS | {"P1 ": PLAIN}, "the keys of task must be runs of different names"),
         (TASKS | {"P2": "LURD"}, "each value in it, must be a Task"),
     ],
 )

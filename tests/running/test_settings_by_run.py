@@ -58,7 +58,7 @@ def test_every_call_matches_every_setting(setting):
     for call in (
         lambda agent: simulate(TASK, agent, runs=3, max_steps=20).steps,
         lambda agent: simulate(TASK, agent, runs=3, max_steps=20).beliefs("meta", 2).goals,
-        lambda agent: sweep(TASK, agent, {"gamma": [0.5]}, runs=3, max_steps=20, table="trials"),
+        lambda agent: sweep(TASK, agent, {"gamma": [0.5]}, runs=3, table="trials"),
         lambda agent: replay(TASK, agent, MADE),
         lambda agent: beliefs(TASK, agent, MADE).pairs,
     ):
