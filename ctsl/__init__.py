@@ -1,8 +1,6 @@
 """Compositional clustering in task structure learning: a companion to Franklin & Frank (2018)."""
 
-import sys
-
-from ctsl import _moved, paper
+from ctsl import paper
 from ctsl.engine.agents import Agent, MetaAgent, Settings
 from ctsl.engine.schedule import Block
 from ctsl.engine.task import Context, Task
@@ -34,6 +32,3 @@ __all__ = [
     "sweep",
     "task_from_table",
 ]
-
-# First, or a folder that an upgrade has left empty would answer for a moved module.
-sys.meta_path.insert(0, _moved.Forwarder())

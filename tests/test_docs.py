@@ -111,7 +111,7 @@ def test_imports_run_one_way():
         allowed = LAYERS[: LAYERS.index(place.parts[0]) + 1]
         for name in imports(file):
             if name.startswith(("ctsl.", "ctsl_book", "book")) and name.split(".")[:2] not in [
-                ["ctsl", layer] for layer in [*allowed, "_moved"]
+                ["ctsl", layer] for layer in allowed
             ]:
                 upward.add((place.as_posix(), name))
     assert upward == {

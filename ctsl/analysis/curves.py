@@ -5,11 +5,8 @@ Each table has a column per agent. Its index is the curve's x value and then the
 
 import pandas as pd
 
-from ctsl import _moved
 from ctsl.engine import checks
 from ctsl.running.results import Results
-
-__getattr__ = _moved.finder(__name__, "shared.curves")
 
 LAST_STEP = 40  # of a context, in the mapping's curve: as far as Figs 2C and 3C go
 

@@ -13,12 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from ctsl import _moved
 from ctsl.engine import checks
 from ctsl.running.tables import aligned
 
 __all__ = ["Estimate", "difference", "mean", "sd"]
-__getattr__ = _moved.finder(__name__, "shared.words audit.margins")
 
 
 @dataclass(frozen=True)

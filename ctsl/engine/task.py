@@ -11,7 +11,7 @@ import numpy as np
 
 from ctsl.engine import barriers, checks, placement
 from ctsl.engine.arrays import Bools, Ints
-from ctsl.engine.context import Context  # release 0.1 pickled it under this module
+from ctsl.engine.context import Context  # some stored pickles look for it in this module
 from ctsl.engine.grid import LETTERS, NONE, Cell, Grid
 from ctsl.engine.schedule import MAX_TRIALS, Block, Name, checked_name
 

@@ -81,7 +81,7 @@ class Results:
       ``finished``. Labelled goals add the ``door`` entered, and meta-agents add ``p_joint`` at the
       trial's end.
     - ``task``, ``agents`` (a dict by name), ``seed`` and ``version`` (of ctsl) say how it was
-      made. Results that were pickled by release 0.1 have None for ``agents`` and ``seed``.
+      made. If a pickle did not record ``agents`` and ``seed``, they are None.
 
     The tables always survive pickling. An agent of your own that cannot be saved, or whose code is
     missing where the pickle is opened, comes back as its description in text.
@@ -93,7 +93,7 @@ class Results:
     _steps: pd.DataFrame | None
     seed: int | None = None
     agents: Mapping[str, Any] | None = None
-    version: str = field(default="0.1.0", init=False)  # only that release's pickles lack their own
+    version: str = field(default="0.1.0", init=False)  # for the pickles that do not say
 
     def __post_init__(self) -> None:
         checks.settle(self, version=ctsl.__version__)

@@ -1,7 +1,6 @@
 """Record what a release gave its users, as the archive that the tests beside this file read.
 
-Run it with the release's own Python, in its checkout, after `make book` and
-`make course PROFILE=quick`: `python path/to/record.py path/to/0.2.zip`.
+Run it in the release's own checkout: `PYTHONPATH=. python path/to/record.py path/to/0.3.zip`.
 """
 
 import inspect
@@ -15,7 +14,9 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZIP_LZMA, ZipFile
 
-from ctsl import Agent, Block, Context, Task, paper, simulate
+import numpy as np
+
+from ctsl import Agent, Block, Context, Task, paper, rerun, simulate, sweep
 from ctsl.analysis.scoring import log_likelihood
 
 
@@ -30,6 +31,11 @@ class Stubborn:
 
     def learn(self, now, step):
         pass
+
+
+def eager(goals, mappings, context, alpha=0.25):
+    """A prior of one's own, with a default for alpha. Its pickle calls it `__main__.eager`."""
+    return np.diag([*np.bincount(np.array(goals, dtype=int)), alpha])
 
 
 def arguments(name):
@@ -52,6 +58,21 @@ def studies():
     return [(s.task, s.agents, options, simulate(s.task, s.agents, **options)) for s in chosen]
 
 
+def chapters(notebooks):
+    """Each chapter's bounds, and the cells under whose text a browser keeps a reader's edits."""
+    found = {}
+    for name, notebook in notebooks.items():
+        kept = [
+            {"source": "".join(cell["source"]), "metadata": {"tags": tags}}
+            for cell in notebook["cells"]
+            if {"live", "parameters"} & {*(tags := cell["metadata"].get("tags", []))}
+            and "solution" not in tags
+        ]
+        bounds = notebook["metadata"].get("ctsl", {}).get("parameters", {})
+        found[name] = {"parameters": bounds, "cells": kept}
+    return found
+
+
 def record(archive):
     api = re.findall(r"auto\w+:: ([\w.]+)", Path("book/reference/api.md").read_text())
     archive.writestr("api.json", json.dumps({name: arguments(name) for name in api}))
@@ -66,13 +87,15 @@ def record(archive):
     archive.writestr("beliefs.pickle", pickle.dumps(barred.beliefs("joint", 1)))
     own = simulate(task, partial(Stubborn, key=1), runs=1, max_steps=5)
     archive.writestr("own.pickle", pickle.dumps(own))
-    for file in ("_toc.yml", "book/reference/package.md"):
-        archive.write(file, Path(file).name)
-    for file in Path("_build/course/instructor").rglob("*.ipynb"):
-        if file.parent.name != "course":  # the project's answer, which is stored with its outputs
-            archive.write(file, f"notebooks/{file.name}")
-    verdicts = "_build/html/_sources/book/replication/verdicts.ipynb"
-    archive.write(verdicts, "notebooks/verdicts.ipynb")
+    prior = simulate(task, Agent(eager), runs=1)
+    archive.writestr("prior.pickle", pickle.dumps(prior))
+    archive.writestr("rerun.csv", rerun(task, agents, steps).to_csv(index=False))
+    swept = sweep(task, agents, {"alpha": [0.5, 2]}, runs=2, table="trials")
+    archive.writestr("sweep.csv", swept.to_csv(index=False))
+    archive.write("_toc.yml")
+    files = sorted(Path("book").rglob("*.ipynb"))
+    notebooks = {file.stem: json.loads(file.read_text("utf-8")) for file in files}
+    archive.writestr("chapters.json", json.dumps(chapters(notebooks)))
 
 
 if __name__ == "__main__":
