@@ -1,6 +1,7 @@
 """Run agents on a task."""
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
@@ -33,8 +34,9 @@ def simulate(
 
     Run *i* of an agent depends only on the seed, *i*, the task and the agent. In run *i* all
     agents meet the same trials and roll the same dice, so comparisons can be paired. A long call
-    shows a progress bar, unless the environment variable ``CTSL_PROGRESS`` is 0. If
-    ``CTSL_CACHE`` names a folder, calls without steps reuse the results that are kept there.
+    shows a progress bar in a terminal or a notebook, unless the environment variable
+    ``CTSL_PROGRESS`` is 0. If ``CTSL_CACHE`` names a folder, calls without steps reuse the results
+    that are kept there.
 
     Args:
         task: A :class:`Task`.
@@ -91,6 +93,12 @@ def run_jobs(
             yield tables
 
 
+def is_watched() -> bool:
+    """Whether errors go to a terminal or a notebook. A file would keep every redrawing of a bar."""
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
+
+
 def run_batches(
     jobs: list[SimulationJob], seed: int, n_jobs: int | None, record_steps: bool
 ) -> Generator[dict[str, Columns], None, None]:
@@ -103,7 +111,7 @@ def run_batches(
         desc="Simulating",
         delay=2,
         leave=False,
-        disable=os.environ.get("CTSL_PROGRESS") == "0",
+        disable=os.environ.get("CTSL_PROGRESS") == "0" or not is_watched(),
     )
     complete, place = 0, 0
     early: dict[int, dict[str, Columns]] = {}  # those done before their turn

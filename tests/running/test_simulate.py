@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from io import StringIO
 from functools import partial
 
 import joblib
@@ -159,11 +160,19 @@ def test_a_dask_cluster_gives_the_same_results():
 
 
 @pytest.mark.parametrize("setting", ["0", "1"])
-def test_the_progress_bar_can_be_switched_off(setting, monkeypatch, capsys):
+@pytest.mark.parametrize("place", ["terminal", "notebook", "file"])
+def test_the_progress_bar_is_drawn_only_where_it_is_watched(setting, place, monkeypatch):
+    class Stream(StringIO):
+        __module__ = "ipykernel.iostream" if place == "notebook" else "io"
+
+        def isatty(self):
+            return place == "terminal"
+
+    monkeypatch.setattr("sys.stderr", stream := Stream())
     monkeypatch.setenv("CTSL_PROGRESS", setting)
     monkeypatch.setattr(simulation, "tqdm", lambda **options: tqdm(**options | {"delay": 0}))
     simulate(TASK, Agent("flat"), runs=1)
-    assert ("Simulating" in capsys.readouterr().err) == (setting == "1")
+    assert bool(stream.getvalue()) == (setting == "1" and place != "file")
 
 
 def test_an_agents_name_stays_text_in_a_notebook():
