@@ -11,7 +11,7 @@ from scipy.optimize import minimize_scalar
 from ctsl.analysis import stats
 from ctsl.analysis.information import conditional_entropy
 from ctsl.analysis.prediction import best_alpha, bias, learning_curve, sequence_loss, symbol_losses
-from ctsl_book.audit.margins import agree
+from tests.agreement import agree
 
 GOALS, MAPPINGS = "A" * 20 + "BCD", "1" * 19 + "2341"
 

@@ -8,8 +8,8 @@ import scipy.stats
 from ctsl.analysis import stats
 from ctsl.analysis.information import mutual_information
 from ctsl.analysis.stats import Estimate
-from ctsl_book.audit.margins import agree
 from ctsl_book.shared.words import p_text
+from tests.agreement import agree
 
 A, B = np.random.default_rng(0).normal([[10], [11]], [[1], [3]], (2, 30))
 

@@ -1,18 +1,8 @@
 import numpy as np
 import pytest
 
-from ctsl.analysis.prediction import sequence_loss
 from ctsl_book.exercises import check
 from ctsl_book.information.figures import sequences
-
-
-def predictor(log=np.log2, peek=0, shared=True):
-    def mean_loss(goals, alpha, kinds):
-        n = np.array([goals[:t].count(goal) for t, goal in enumerate(goals)]) + peek
-        q = (n + alpha / (kinds if shared else 1)) / (np.arange(len(goals)) + peek + alpha)
-        return -log(q).mean()
-
-    return mean_loss
 
 
 def entr(p):
@@ -51,7 +41,6 @@ def borrower(base=lambda popular, kinds: popular, weight=lambda alpha: alpha):
 @pytest.mark.parametrize(
     ("name", "answer"),
     [
-        ("mean_loss", predictor()),
         ("from_counts", lambda counts: nats(counts) / np.log(2)),
         ("forecast", forecaster()),
         ("borrowing", borrower()),
@@ -64,10 +53,6 @@ def test_solutions_pass(name, answer):
 @pytest.mark.parametrize(
     ("name", "answer", "advice"),
     [
-        ("mean_loss", predictor(log=np.log), "nats"),
-        ("mean_loss", predictor(peek=1), "before you count"),
-        ("mean_loss", predictor(shared=False), "alpha / kinds"),
-        ("mean_loss", lambda g, a, k: sequence_loss(g, alpha=a, kinds=k), "calls a library"),
         ("from_counts", nats, "nats"),
         ("from_counts", with_log_of_zero, "log 0"),
         ("from_counts", lambda counts: nats(counts + 0.01) / np.log(2), "too low"),

@@ -5,7 +5,6 @@ from ctsl import Context, Task
 from ctsl_book.exercises import check
 
 GOALS, MAPPINGS = [(0, 0), (5, 5), (0, 5)], ["LUDR....", "....ULRD", "LU....RD"]
-FIXED = ["independent", "joint"]
 
 
 def task(goals, mappings="001122"):
@@ -13,15 +12,10 @@ def task(goals, mappings="001122"):
     return Task([Context(i, GOALS[g], MAPPINGS[m]) for i, (g, m) in enumerate(pairs)])
 
 
-def regret(means, of=FIXED):
-    return means.sub(means[of].min(axis=1), axis=0)
-
-
 def test_the_solutions_pass():
     assert check("map.hedged", lambda a, b: 1 - np.logaddexp2(-a, -b)).status == "passed"
     assert check("map.halfway", list(zip("ABBCCA", "112233", strict=True))).status == "passed"
     assert check("map.halfway", task("011220")).status == "passed"
-    assert check("map.worst_regret", lambda means: regret(means).max()).status == "passed"
 
 
 @pytest.mark.parametrize(
@@ -37,9 +31,6 @@ def test_the_solutions_pass():
         ("hedged", lambda a, b: min(a, b) + 1, "yours is 4."),
         ("hedged", lambda a, b: -np.logaddexp2(-a, -b), "one half"),
         ("hedged", lambda a, b: -np.log2((2**-a + 2**-b) / 2), "too small for a float"),
-        ("worst_regret", lambda means: regret(means).mean(), "mean regret"),
-        ("worst_regret", lambda means: regret(means).max(axis=1), "for each agent"),
-        ("worst_regret", lambda means: regret(means, list(means)).max(), "better fixed agent"),
     ],
 )
 def test_mistakes_are_named(name, answer, advice):

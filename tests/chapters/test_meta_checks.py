@@ -6,14 +6,6 @@ import pytest
 from ctsl_book.exercises import check
 
 
-def weigher(factor=lambda r, p: np.where(r == 1, p, 1 - p), use=lambda prior: prior):
-    def pr_joint(rewards, joint, independent, prior):
-        for_joint = use(prior) * factor(rewards, joint).prod()
-        return for_joint / (for_joint + (1 - use(prior)) * factor(rewards, independent).prod())
-
-    return pr_joint
-
-
 def forgetful(rewards, joint, independent, keep, order=1, after=False):
     steps = np.log(np.where(rewards, joint / independent, (1 - joint) / (1 - independent)))
     return 1 / (1 + np.exp(-steps[::order] @ keep ** (np.arange(len(steps))[::-1] + after)))
@@ -40,17 +32,12 @@ def averaged(goals, mappings):
 def test_the_solutions_pass():
     assert check("meta.forgetful", forgetful).status == "passed"
     assert check("meta.information", information).status == "passed"
-    assert check("meta.posterior", weigher()).status == "passed"
     assert check("meta.coin_flip", (236, 37.8)).status == "passed"
 
 
 @pytest.mark.parametrize(
     ("name", "answer", "advice"),
     [
-        ("posterior", weigher(factor=lambda r, p: p), "1 minus the forecast"),
-        ("posterior", weigher(factor=lambda r, p: p**r), "evidence too"),
-        ("posterior", weigher(use=lambda prior: 0.5), "by its prior"),
-        ("posterior", lambda *given: 1 - weigher()(*given), "Pr(independent)"),
         ("forgetful", partial(forgetful, order=-1), "newest step"),
         ("forgetful", partial(forgetful, after=True), "before each step"),
         ("forgetful", lambda *given: forgetful(*given[:3], 1), "never forgets"),

@@ -4,34 +4,9 @@ import pytest
 from ctsl_book.exercises import check
 
 
-def misreader(label=lambda i: f"new {i}", chance=lambda sigma: sigma, source=lambda rng: rng):
-    def misread(mappings, sigma, rng):
-        wrong = source(rng).random(len(mappings)) < chance(sigma)
-        return [label(i) if wrong[i] else mapping for i, mapping in enumerate(mappings)]
-
-    return misread
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_solution_passes_whatever_it_draws(seed):
-    own = np.random.default_rng(seed)
-    assert check("noise.misread", misreader(source=lambda _: own)).status == "passed"
-
-
-@pytest.mark.parametrize(
-    ("answer", "advice"),
-    [
-        (misreader(label=lambda i: "?"), "of its own"),
-        (misreader(label=lambda i: "1234"[i % 3]), "must differ"),
-        (misreader(chance=lambda sigma: 1 - sigma), "probability of misreading"),
-        (misreader(source=lambda _: np.random.default_rng(1)), "draw from rng"),
-        (misreader(chance=lambda sigma: 0.3), "sigma = 0,"),
-    ],
-)
-def test_mistakes_are_named(answer, advice):
-    feedback = check("noise.misread", answer)
-    assert feedback.status == "failed"
-    assert advice in feedback.message
+def fresh_labels(mappings, sigma, rng):
+    wrong = rng.random(len(mappings)) < sigma
+    return [f"new {i}" if wrong[i] else mapping for i, mapping in enumerate(mappings)]
 
 
 def confuser(steps):
@@ -49,7 +24,10 @@ def confuser(steps):
         (confuser([0, 1, 2, 3]), "must differ"),
         (confuser([1]), "equally likely"),
         (confuser([1, 2, 2, 3]), "equally likely"),
-        (misreader(), "digits as text"),
+        (fresh_labels, "digits as text"),
+        (lambda m, sigma, rng: confuser([1, 2, 3])(m, 1 - sigma, rng), "probability of misreading"),
+        (lambda m, sigma, rng: confuser([1, 2, 3])(m, 0.3, rng), "sigma = 0,"),
+        (lambda m, s, _: confuser([1, 2, 3])(m, s, np.random.default_rng(1)), "draw from rng"),
     ],
 )
 def test_a_confusion_is_told_from_its_neighbours(answer, advice):

@@ -6,11 +6,6 @@ import pytest
 from ctsl_book.exercises import check
 
 
-def lead(table, over="independent", how="mean"):
-    steps = table.pivot_table("steps", "beta", "agent", aggfunc=how)
-    return steps[over] - steps["joint"]
-
-
 def marginal(paid, unpaid):
     return factorial(paid) * factorial(unpaid) / factorial(paid + unpaid + 1)
 
@@ -29,17 +24,12 @@ def searched(gamma, distance, p):
 def test_the_solutions_pass():
     assert check("robustness.marginal", on_a_grid).status == "passed"
     assert check("robustness.beta_needed", searched).status == "passed"
-    assert check("robustness.lead", lead).status == "passed"
     assert check("robustness.marginal", marginal).status == "passed"
 
 
 @pytest.mark.parametrize(
     ("name", "answer", "advice"),
     [
-        ("lead", lambda table: -lead(table), "Fewer steps are better"),
-        ("lead", lambda table: lead(table).mean(), "one number for each"),
-        ("lead", lambda table: lead(table, how="sum"), "Take the mean"),
-        ("lead", lambda table: lead(table, over="flat"), "over the flat agent"),
         ("marginal", lambda w, u: (w / (w + u)) ** w * (u / (w + u)) ** u, "plug-in"),
         ("marginal", lambda w, u: on_a_grid(w, u, 30), "too low"),
         ("marginal", lambda w, u: round(marginal(w, u), 3), "marginal("),

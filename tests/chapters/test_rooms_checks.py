@@ -7,10 +7,6 @@ from ctsl_book.exercises import check
 from ctsl_book.rooms.diabolical import build
 
 
-def wasted(wrong, start=1):
-    return sum(room * n for room, n in enumerate(wrong, start))
-
-
 def hybrid(doors, mappings, own=True, anywhere=True, turn=1):
     def order(room):
         alike = [d for d, m in zip(doors[:room], mappings, strict=False) if m == mappings[room]]
@@ -32,7 +28,6 @@ def walk(wrong, every, start=lambda room, every: room - room % every):
 def test_the_solutions_pass():
     assert check("rooms.hybrid", hybrid).status == "passed"
     assert check("rooms.checkpoints", walk).status == "passed"
-    assert check("rooms.entries", lambda wrong: len(wrong) + wasted(wrong)).status == "passed"
     assert check("rooms.joint_wins", build("BCBCBC", "121212", size=4)).status == "passed"
 
 
@@ -45,9 +40,6 @@ def test_the_solutions_pass():
         ("checkpoints", partial(walk, start=lambda *_: 0), "first room"),
         ("checkpoints", partial(walk, start=lambda r, n: max(r - n + 1, 0)), "fixed rooms"),
         ("checkpoints", lambda wrong, every: walk(wrong, every) - len(wrong), "final way"),
-        ("entries", wasted, "final way through"),
-        ("entries", lambda wrong: len(wrong) + sum(wrong), "also wastes"),
-        ("entries", lambda wrong: len(wrong) + wasted(wrong, 0), "an entry too"),
         ("joint_wins", build("ABABAB", size=3), "no clear win"),
         ("joint_wins", build("AABBCC"), "use 3"),
         ("joint_wins", build("AABBAA", size=12), "at most nine"),

@@ -8,8 +8,8 @@ import pytest
 
 from ctsl import Results, paper, simulate, sweep
 from ctsl.analysis import stats
-from ctsl_book.audit.margins import agree
 from ctsl_book.rooms import diabolical
+from tests.agreement import agree
 
 TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv")
 GROWTH = TARGETS[TARGETS["study"].str.contains("rooms of")].groupby(["study", "agent"])

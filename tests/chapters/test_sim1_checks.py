@@ -5,14 +5,6 @@ from scipy import stats
 from ctsl_book.exercises import check
 
 
-def share(first=lambda own: own.visit == 1, rows=lambda t, agent: t[t.agent == agent], scale=1):
-    def answer(trials, agent):
-        own = rows(trials, agent)
-        return scale * own.steps[first(own)].sum() / own.steps.sum()
-
-    return answer
-
-
 def raw(a, b):
     return (a - b).mean() / (a - b).std(ddof=1) * np.sqrt(len(a))
 
@@ -33,17 +25,11 @@ def keys(columns=5, axis=1, scale=True, c=0.01):
 def test_the_solutions_pass():
     assert check("sim1.dead_keys", keys()).status == "passed"
     assert check("sim1.pairs", t).status == "passed"
-    assert check("sim1.first_visit", share()).status == "passed"
-    assert check("sim1.paired_t", raw).status == "passed"
 
 
 @pytest.mark.parametrize(
     ("name", "answer", "advice"),
     [
-        ("first_visit", share(first=lambda own: own.visit == 0), "numbered from 1"),
-        ("first_visit", share(first=lambda own: own.trial == 0), "first trial"),
-        ("first_visit", share(rows=lambda trials, _: trials), "mixes the agents"),
-        ("first_visit", share(scale=100), "fraction"),
         ("dead_keys", keys(columns=4), "did nothing"),
         ("dead_keys", keys(axis=0), "still Pr(key | move)"),
         ("dead_keys", keys(scale=False), "add up to 1"),
@@ -53,9 +39,9 @@ def test_the_solutions_pass():
         ("pairs", raw, "0/0"),
         ("pairs", lambda a, b: stats.ttest_rel(a, b).statistic, "library"),
         ("pairs", lambda a, b: (a - b).mean() / (a - b).std(ddof=1) * np.sqrt(5), "too low"),
-        ("paired_t", lambda a, b: (a - b).mean() / np.sqrt((a.var() + b.var()) / 4), "unpaired"),
-        ("paired_t", lambda a, b: (a - b).mean() / (a - b).std() * np.sqrt(len(a)), "ddof=1"),
-        ("paired_t", lambda a, b: (a - b).mean() / (a - b).std(ddof=1), "standard error"),
+        ("pairs", lambda a, b: (a - b).mean() / np.sqrt((a.var() + b.var()) / 4), "unpaired"),
+        ("pairs", lambda a, b: (a - b).mean() / (a - b).std() * np.sqrt(len(a)), "ddof=1"),
+        ("pairs", lambda a, b: (a - b).mean() / (a - b).std(ddof=1), "standard error"),
     ],
 )
 def test_mistakes_are_named(name, answer, advice):

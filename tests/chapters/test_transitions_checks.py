@@ -6,11 +6,6 @@ import pytest
 from ctsl_book.exercises import check
 
 
-def in_place(counts, here, c):
-    counts[here] += c
-    return counts / counts.sum()
-
-
 def spread(counts, c, share=lambda cells: 1 / cells, axis=2):
     seen = counts + c * share(len(counts))
     return seen / seen.sum(axis, keepdims=True)
@@ -20,7 +15,6 @@ def spread(counts, c, share=lambda cells: 1 / cells, axis=2):
     ("name", "answer"),
     [
         ("hopeful", spread),
-        ("estimate", in_place),
         ("runs_needed", lambda gap, a, b: (2.8 / gap) ** 2 * (a**2 + b**2)),
         ("runs_needed", lambda gap, a, b: math.ceil((2.8 * math.hypot(a, b) / gap) ** 2)),
     ],
@@ -38,8 +32,6 @@ def test_solutions_pass(name, answer):
         ("hopeful", lambda n, c: (n + c / 4) / (n.sum(2, keepdims=True) + c), "untried row"),
         ("runs_needed", lambda gap, a, b: 2 * (2.8 / gap) ** 2 * (a**2 + b**2), "each agent"),
         ("runs_needed", lambda gap, a, b: (2.8 / gap) ** 2 * 25 / 16 * b**2, "too low"),
-        ("estimate", lambda n, here, c: (n + c) / (n + c).sum(), "Only staying put"),
-        ("estimate", lambda n, here, c: n / n.sum(), "Add the pseudo-count"),
         ("runs_needed", lambda gap, a, b: (1.96 / gap) ** 2 * (a**2 + b**2), "half of the time"),
         ("runs_needed", lambda gap, a, b: (2.8 * (a + b) / gap) ** 2, "Variances add"),
         ("runs_needed", lambda gap, a, b: 2.8 * math.hypot(a, b) / gap, "square this"),

@@ -3,8 +3,8 @@
 import subprocess
 import sys
 from dataclasses import replace
-from io import StringIO
 from functools import partial
+from io import StringIO
 
 import joblib
 import numpy as np

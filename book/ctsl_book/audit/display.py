@@ -15,9 +15,6 @@ ROLES = {
     "identity": "Identities, which test our code and not the paper",
     "repeat": "Repeats, which are counted only once",
 }
-#: For the fields that a record of release 0.1 lacks.
-OLD = {"role": "detail", "ours_basis": "as the program has it", "text_basis": "as the text has it"}
-OLD |= dict.fromkeys(["usual", "borderline", "repeats", "main"], "")
 
 PILL = "border-radius:.3em;padding:0 .45em;font-size:.85em;font-weight:400;display:inline-block;"
 _BOX = "border-top:1px solid #8888;padding:.6em 0;line-height:1.4;overflow-wrap:anywhere"
@@ -26,7 +23,6 @@ _P_VALUE = re.compile(r"\bp = [\d.e-]+")  # kept on one line
 
 def table(records: list[Record], *, folded: bool = False) -> str:
     """Claims in full, grouped by role. A ``folded`` table shows only its tally until opened."""
-    records = [OLD | record for record in records]
     departures = dict.fromkeys(r["departure"] for r in records if r["departure"])
     parts = [f"<p>Here {escape(departure)}.</p>" for departure in departures]
     for role, heading in ROLES.items():

@@ -1,6 +1,5 @@
 """By how much a result clears a threshold. A margin is an estimate, above zero if it does."""
 
-import math
 from collections.abc import Iterable
 
 from scipy import special
@@ -44,8 +43,3 @@ def finding(margins: Iterable[Estimate], shown: str, found: Estimate | None = No
     holds = all(margin.value > 0 for margin in margins)
     value, low, high = (found.value, *found.interval) if found else (None, None, None)
     return Finding(holds, shown, value, low, high, margins)
-
-
-def agree(a: Estimate, b: Estimate, *, rounding: float = 0.0) -> bool:
-    """Whether two estimates are within 3 combined standard errors, plus any printed rounding."""
-    return bool(abs(a.value - b.value) <= AGREEMENT * math.hypot(a.se, b.se) + rounding)

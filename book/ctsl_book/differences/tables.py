@@ -1,14 +1,10 @@
 """Tables and sentences for the page on where the paper's text and its program differ."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
-from ctsl.engine.agents import MetaAgent
-from ctsl.engine.task import Task
 from ctsl.running.results import Results
-from ctsl.running.simulation import simulate
 from ctsl_book.audit.claims import SIGNIFICANT
 from ctsl_book.audit.comparisons import gap
 from ctsl_book.meta import sensitivity
@@ -54,12 +50,6 @@ def corrigendum(steps: pd.DataFrame) -> str:
         f"{('Neither rule', 'Only one rule', 'Each rule')[beaten]} clearly beats the worse fixed "
         f"agent, and a paired test {'cannot' if alike else 'can'} tell the two rules apart."
     )
-
-
-def slopes(tasks: Mapping[str, Task], agent: MetaAgent, *, runs: int, seed: int) -> pd.Series:
-    """`slopes_of` a meta-agent that has still to be run."""
-    options: dict[str, Any] = {"runs": runs, "seed": seed, "record_steps": False}
-    return slopes_of({name: simulate(task, agent, **options) for name, task in tasks.items()})
 
 
 def slopes_of(results: Mapping[str, Results]) -> pd.Series:

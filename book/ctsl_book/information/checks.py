@@ -28,28 +28,6 @@ def forecast(answer: Any) -> str:
     return "For a mapping that it has never seen, the joint predictor guesses blindly."
 
 
-def mean_loss(answer: Any) -> str:
-    """``answer(goals, alpha, kinds)`` is the CRP's mean loss in bits."""
-    mistakes = {
-        "Share alpha among the kinds: each gets alpha / kinds.": np.log2(3) / 3,
-        "Predict each goal before you count it.": -np.log2(5 / 8 * 3 / 4 * 5 / 16) / 3,
-    }
-    cases = [
-        ("AAB", 1.0, 4, [1 / 4, 5 / 8, 1 / 12]),
-        ("ABACA", 1.5, 3, [1 / 3, 1 / 5, 3 / 7, 1 / 9, 5 / 11]),
-    ]
-    for goals, alpha, kinds, chances in cases:
-        expected = -np.log2(chances).mean()
-        mistakes |= {
-            "That is the total: divide by the number of contexts.": expected * len(goals),
-            "That is in nats: use log2.": expected * np.log(2),
-            "A loss is minus the logarithm of the probability.": -expected,
-        }
-        what = f"For {goals} with alpha = {alpha:g} and kinds = {kinds}, your loss"
-        close(unaided(answer)(goals, alpha, kinds), expected, what=what, mistakes=mistakes)
-    return "Run one of these for each mapping and you have joint clustering."
-
-
 def from_counts(answer: Any) -> str:
     """``answer(counts)`` is the mutual information of a table of goals by mappings, in bits."""
     cases = [  # the counts, H(R) and H(R | T)

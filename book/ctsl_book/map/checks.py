@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ctsl_book.exercises import close, function, require, unaided
+from ctsl_book.exercises import close, require, unaided
 
 
 def halfway(answer: Any) -> str:
@@ -40,18 +40,3 @@ def hedged(answer: Any) -> str:
     mistakes = {"2 ** -1500 is too small for a float. Factor out the better loss.": np.inf}
     close(got, 1501, what="For losses of 2,000 and 1,500, yours", mistakes=mistakes)
     return "However long the task, hedging costs at most one bit in all."
-
-
-def worst_regret(answer: Any) -> str:
-    """``answer(means)`` is each agent's largest regret, as release 0.1's notebook asks."""
-    import pandas as pd
-
-    means = {"independent": [200.0, 420, 90], "joint": [260.0, 370, 100], "meta": [210.0, 366, 104]}
-    mistakes: dict[str, Any] = {
-        "That is the mean regret. Take the largest.": [50 / 3, 70 / 3, 20 / 3],
-        "That is one number for each task. Take the largest for each agent.": [60, 50, 14],
-        "Measure from the better fixed agent, even where meta beats it.": [54, 60, 14],
-    }
-    got = function(answer)(pd.DataFrame(means))
-    close(got, [50, 60, 14], what="For three small tasks, your result", mistakes=mistakes)
-    return "The agent with the smallest of these is the minimax choice."

@@ -56,20 +56,3 @@ def information(answer: Any) -> str:
         what = f"For goals {goals} and mappings {mappings}, your answer"
         close(got, bits, what=what, tolerance=1e-4, mistakes=mistakes)
     return "It is below zero when this mapping's goals are more mixed than goals in general."
-
-
-def posterior(answer: Any) -> str:
-    """``answer(rewards, joint, independent, prior)`` is Eq 19, as release 0.1's notebook asks."""
-    steps = [0, 0, 1], [0.7, 0.2, 0.4], [0.1, 0.5, 0.9]
-    ratio = 32 / 135
-    for prior, odds in [(0.5, 1), (0.8, 4)]:
-        wrong_odds = {
-            "That is Pr(independent).": 1 / (odds * ratio),
-            "A step without reward has probability 1 minus the forecast.": odds * 56 / 45,
-            "Steps without reward are evidence too.": odds * 4 / 9,
-            "Multiply each likelihood by its prior.": ratio,
-        }
-        mistakes = {advice: x / (1 + x) for advice, x in wrong_odds.items()}
-        got, what = unaided(answer)(*map(np.array, steps), prior), f"At prior {prior}, Pr(joint)"
-        close(got, odds * ratio / (1 + odds * ratio), what=what, mistakes=mistakes)
-    return "Only steps on which the two forecasts differ move the odds."

@@ -8,14 +8,6 @@ import numpy as np
 from ctsl_book.exercises import close, function, require
 
 
-def misread(answer: Any) -> str:
-    """``answer(mappings, sigma, rng)`` gives each mapping a fresh label with probability sigma."""
-    labels = [seen for _, seen in _errors(answer)]
-    require(set(labels).isdisjoint("1234"), "A fresh label must not be one of the real ones.")
-    require(len(set(labels)) == len(labels), "Each misread context needs a label of its own.")
-    return "Now average the loss over many noisy copies, and compare it with the exact value."
-
-
 def confuse(answer: Any) -> str:
     """``answer(mappings, sigma, rng)`` swaps a digit for another with probability sigma."""
     errors = _errors(answer)

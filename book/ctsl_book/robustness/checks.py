@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ctsl_book.exercises import close, function, unaided
+from ctsl_book.exercises import close, unaided
 
 
 def marginal(answer: Any) -> str:
@@ -38,22 +38,3 @@ def beta_needed(answer: Any) -> str:
         got, what = unaided(answer)(gamma, distance, p), f"beta_needed({gamma}, {distance}, {p})"
         close(got, beta, what=what, tolerance=beta / 100, mistakes=mistakes)
     return "Each further step to the goal multiplies the β that is needed by 1 / γ."
-
-
-def lead(answer: Any) -> str:
-    """``answer(table)`` is joint's mean advantage at each beta, as release 0.1's notebook asks."""
-    import pandas as pd
-
-    index = pd.MultiIndex.from_product(
-        [["flat", "independent", "joint"], [1.0, 5.0], range(3)], names=["agent", "beta", "run"]
-    )
-    steps = [90, 80, 70, 50, 60, 55, 70, 75, 95, 40, 30, 35, 60, 62, 64, 45, 44, 58]
-    mistakes: dict[str, Any] = {
-        "Fewer steps are better, so subtract joint's from independent's.": [-18, 14],
-        "That pools the values of beta. Give one number for each.": 2,
-        "That is the total over the runs. Take the mean.": [54, -42],
-        "That is joint's lead over the flat agent.": [18, 6],
-    }
-    got = function(answer)(pd.DataFrame({"steps": steps}, index).reset_index())
-    close(got, [18, -14], what="For a small sweep, your lead", mistakes=mistakes)
-    return "Where this changes sign, the ranking changes."

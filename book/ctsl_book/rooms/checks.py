@@ -38,19 +38,6 @@ def checkpoints(answer: Any) -> str:
     return "With checkpoints, no mistake costs more than a few entries, however late it comes."
 
 
-def entries(answer: Any) -> str:
-    """``answer(wrong)`` is a run's door entries, as release 0.1's notebook asks."""
-    for wrong, total in [([2, 0, 1, 0], 9), ([0, 0, 3], 12), ([0, 0], 2)]:
-        mistakes = {
-            "Add the final way through, one entry for each room.": total - len(wrong),
-            "A wrong door also wastes the entries that led to its room.": len(wrong) + sum(wrong),
-            "The wrong door is an entry too: in the first room it costs 1.": total - sum(wrong),
-        }
-        got = function(answer)(list(wrong))
-        close(got, total, what=f"For {wrong}, your count", mistakes=mistakes)
-    return "A mistake costs as much as the progress that it undoes."
-
-
 def joint_wins(answer: Any) -> str:
     """``answer`` is a task of rooms with only two paying doors, in which joint wins."""
     from ctsl import Task, paper, simulate

@@ -28,8 +28,8 @@ def dead_keys(answer: Any) -> str:
     return "One wasted press now makes a key 26 times less likely than one never tried."
 
 
-def paired_t(answer: Any) -> str:
-    """``answer(a, b)`` is the paired t statistic of ``a - b``."""
+def pairs(answer: Any) -> str:
+    """``answer(a, b)`` is the paired t statistic of ``a - b``, or 0 if the two are the same."""
     cases = [
         ([250.0, 281, 236, 301, 262], [231.0, 255, 229, 270, 249], 4.4471),
         ([204.0, 190, 233], [215.0, 188, 260], -1.4309),
@@ -45,36 +45,7 @@ def paired_t(answer: Any) -> str:
         }
         got, what = unaided(answer)(a, b), f"For {n} pairs of runs, your t"
         close(got, t, what=what, tolerance=1e-3, mistakes=mistakes)
-    return "Pairing cancels the luck that the two agents share."
-
-
-def pairs(answer: Any) -> str:
-    """`paired_t`, which must also be 0 for two agents that take the same steps in every run."""
-    remark, same = paired_t(answer), np.array([250.0, 281, 236])
+    same = np.array([250.0, 281, 236])
     with np.errstate(all="ignore"):
         close(function(answer)(same, same.copy()), 0, what="For two equal agents, your t")
-    return remark
-
-
-def first_visit(answer: Any) -> str:
-    """``answer(trials, agent)`` is the share of an agent's steps that first visits take.
-
-    Release 0.1's notebook asks for this.
-    """
-    import pandas as pd
-
-    columns = {"trial": [0, 1, 2, 3] * 2, "context": [0, 0, 1, 1] * 2, "visit": [1, 2] * 4}
-    trials = pd.DataFrame(columns).assign(
-        agent=["joint"] * 4 + ["flat"] * 4, run=0, steps=[30, 12, 50, 8, 41, 25, 19, 15]
-    )
-    for agent, share, first in [("joint", 0.8, 0.3), ("flat", 0.6, 0.41)]:
-        mistakes = {
-            "Visits are numbered from 1.": 0,
-            "That is only the run's first trial. Each context has a first visit.": first,
-            "That is the share of trials. Add up their steps.": 0.5,
-            "Give a fraction from 0 to 1.": 100 * share,
-            "That mixes the agents: keep only this agent's rows.": 0.7,
-        }
-        got, what = function(answer)(trials.copy(), agent), f"For a small table, {agent}'s share"
-        close(got, share, what=what, mistakes=mistakes)
-    return "First visits are only a quarter of the trials. Try it on published.trials."
+    return "Pairing cancels the luck that the two agents share."

@@ -39,20 +39,3 @@ def runs_needed(answer: Any) -> str:
         got = function(answer)(gap, sd_a, sd_b)
         close(got, needed, what=what, tolerance=1.01, mistakes=mistakes)
     return "Half the gap takes four times the runs."
-
-
-def estimate(answer: Any) -> str:
-    """``answer(counts, here, c)`` is T for one cell and key, as release 0.1's notebook asks."""
-    cases: Any = [
-        ([0.0, 3, 0, 1], 2, 0.5, [0, 6 / 9, 1 / 9, 2 / 9]),
-        ([0.0] * 3, 1, 0.01, [0, 1, 0]),
-    ]
-    for seen, here, c, chances in cases:
-        counts = np.array(seen)
-        mistakes = {
-            "Only staying put has a pseudo-count.": (counts + c) / (counts + c).sum(),
-            "Add the pseudo-count to the cell `here`.": counts / max(counts.sum(), 1),
-        }
-        what = f"For counts {seen} with here = {here} and c = {c}, your estimate"
-        close(unaided(answer)(counts, here, c), chances, what=what, mistakes=mistakes)
-    return "A key that was never tried in a cell is expected to do nothing there."

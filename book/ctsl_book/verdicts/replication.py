@@ -7,7 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ctsl_book.audit import stability
-from ctsl_book.audit.display import OLD, Record
+from ctsl_book.audit.display import Record
 from ctsl_book.audit.headlines import MAIN_CLAIMS, Headline
 from ctsl_book.audit.scale import CAVEATS, MET, Verdict, counted, kind, worst
 from ctsl_book.audit.stability import settled as settled
@@ -32,7 +32,8 @@ class MainClaim(NamedTuple):
 
 def main_claims(records: list[Record]) -> list[MainClaim]:
     """The paper's main claims, each with its usual verdict unless this build contradicts that."""
-    by_id, found = {record["id"]: OLD | record for record in records}, []
+    by_id = {record["id"]: record for record in records}
+    found = []
     for headline in MAIN_CLAIMS:
         ids = headline.checks.split()
         checks = [by_id[id] for id in ids if id in by_id]
@@ -74,7 +75,7 @@ def summary(records: list[Record]) -> list[str]:
 
 def in_role(records: list[Record], *roles: str) -> list[Record]:
     """The records that are counted in one of these roles."""
-    return [record for record in records if (OLD | record)["role"] in roles]
+    return [record for record in records if record["role"] in roles]
 
 
 def having(records: list[Record], *verdicts: Verdict) -> list[Record]:
