@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
-from ctsl.running.names import identity
+from ctsl.running.names import gist, identity
 from ctsl.running.tables import Table, heading
 
 TIE = 1e-6  # nats
@@ -139,6 +139,7 @@ def checked_scores(frame: Any) -> pd.DataFrame:
         table.values(name)
     first: dict[str, Any] = {}
     scores["run"] = [first.setdefault(identity(run), run) for run in table.given("run").tolist()]
+    scores["agent"] = respelt_agents(scores)
     scores = scores.infer_objects().assign(capped="capped" in table and table.flags("capped"))
     numbers = scores.reindex(columns=["log_likelihood", CHANCE]).apply(
         pd.to_numeric, errors="coerce"
@@ -162,6 +163,17 @@ def checked_scores(frame: Any) -> pd.DataFrame:
             lambda _: f"scores must count the same presses of a run under every agent; {OWN_NAMES}",
         )
     return listed_once(table, scores)
+
+
+def respelt_agents(scores: pd.DataFrame) -> pd.Series:
+    """The agents' names. One that only some runs have is a slip for a like one that all have."""
+    runs = scores.groupby("agent", sort=False)["run"].nunique()
+    everywhere = runs.index[runs == scores["run"].nunique()].tolist()
+    meant = {}
+    for name in runs.index:
+        alike = [other for other in everywhere if gist(other) == gist(name)]
+        meant[name] = alike[0] if len(alike) == 1 else name
+    return scores["agent"].map(meant)
 
 
 def listed_once(table: Table, scores: pd.DataFrame) -> pd.DataFrame:

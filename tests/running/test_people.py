@@ -141,6 +141,16 @@ def test_saved_and_fresh_scores_are_of_the_same_people():
     assert_frame_equal(compare(pd.concat([joint, read(flat)])), compare(pd.concat([joint, flat])))
 
 
+@pytest.mark.parametrize("slip", ["Joint", "joint."])
+def test_a_slip_in_an_agents_name_makes_no_new_agent(slip):
+    steps = pd.concat([ONE, TWO])
+    scores = log_likelihood(TASK, AGENT, steps, {"alpha": [0.5, 2]})
+    slipped = scores.assign(agent=["joint", slip, "joint", "joint"])
+    assert_frame_equal(compare(slipped), compare(scores))
+    both = log_likelihood(TASK, {"joint": AGENT, slip: Agent("flat")}, steps)
+    assert set(compare(both)["agent"]) == {"joint", slip}
+
+
 def design(**changes):
     columns = {
         "context": ["red", "blue", "red", "new"],
