@@ -11,12 +11,11 @@ from ctsl.analysis import stats
 from ctsl.paper.studies import study
 from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
-from ctsl.running.sweeps import sweep
 from ctsl_book.audit import claims, margins
 from ctsl_book.audit.claims import Claims
 from ctsl_book.audit.comparisons import RUNS, gap
 from ctsl_book.audit.verdicts import Finding
-from ctsl_book.rooms.diabolical import COSTS, Growth, build, costs, ratio, way_back
+from ctsl_book.rooms.diabolical import COSTS, Growth, build, costs, ratio, sweep, way_back
 from ctsl_book.shared.words import listed
 
 PAPER = {

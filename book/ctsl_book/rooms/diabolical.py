@@ -5,8 +5,10 @@ presses, which it names. A run that meets the step limit stays in every table, w
 it had reached and ``finished`` False.
 """
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -14,6 +16,7 @@ from ctsl.analysis import stats
 from ctsl.engine import checks
 from ctsl.engine.task import Context, Task
 from ctsl.paper.studies import M0, M1, M4, rooms_task
+from ctsl.running import sweeps
 from ctsl.running.results import Results
 from ctsl_book.audit.claims import SIGNIFICANT
 from ctsl_book.rooms import growth
@@ -35,6 +38,13 @@ def build(doors: str, mappings: str = "112233", *, size: int = 6) -> Task:
         raise checks.refusal("mappings", accepted, mappings)
     rooms = [Context(i, door, MAPPINGS[mappings[i]]) for i, door in enumerate(doors)]
     return replace(rooms_task(3, size), contexts=rooms)
+
+
+def sweep(*arguments: Any, **options: Any) -> pd.DataFrame:
+    """:func:`ctsl.sweep` without its warning of runs cut short, which the chapter itself counts."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* runs were cut short", UserWarning)
+        return sweeps.sweep(*arguments, **options)
 
 
 def costs(runs: pd.DataFrame, cost: str) -> pd.DataFrame:
