@@ -13,7 +13,7 @@ from ctsl.running.results import Results
 from ctsl.running.simulation import simulate
 from ctsl.running.sweeps import sweep
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Agent",
     "Beliefs",
