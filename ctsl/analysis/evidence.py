@@ -22,7 +22,7 @@ from scipy.special import entr, softmax
 from ctsl.analysis.fits import CHANCE, TIE, WHO, checked_scores, shortfall
 from ctsl.engine import checks
 from ctsl.engine.arrays import Bools, Floats
-from ctsl.running.tables import warn
+from ctsl.tables.frames import warn
 
 DRAWS = 50_000  # from the posterior, which gives probabilities to about 0.005
 

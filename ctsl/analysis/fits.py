@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
-from ctsl.running.names import gist, identity
-from ctsl.running.tables import Table, heading
+from ctsl.tables.frames import Table, heading
+from ctsl.tables.names import gist, identity
 
 TIE = 1e-6  # nats
 WHO, OUTCOMES, CHANCE = ["run", "agent"], ["log_likelihood", "presses", "capped"], "at_chance"

@@ -23,14 +23,14 @@ from ctsl.engine.events import Situation, Step
 from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, play
 from ctsl.engine.own import OwnAgent
 from ctsl.running import diagnostics, limits
-from ctsl.running.games import warn_of_replays
-from ctsl.running.gaps import planned
-from ctsl.running.names import gist
 from ctsl.running.players import named_agents
-from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
 from ctsl.running.replaying import log_probability, playbacks
 from ctsl.running.sweeps import checked_grid, variants
-from ctsl.running.tables import position, warn
+from ctsl.tables.frames import position, warn
+from ctsl.tables.games import warn_of_replays
+from ctsl.tables.gaps import planned
+from ctsl.tables.names import gist
+from ctsl.tables.recording import RecordedWorld, Recording, Tasks, read_steps
 
 __all__ = ["best_fit", "compare", "compare_group", "log_likelihood"]
 

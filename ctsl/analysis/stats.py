@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from ctsl.engine import checks
-from ctsl.running.tables import aligned
+from ctsl.tables.frames import aligned
 
 __all__ = ["Estimate", "difference", "mean", "sd"]
 

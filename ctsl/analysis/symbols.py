@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine import checks
-from ctsl.running.tables import aligned
+from ctsl.tables.frames import aligned
 
 Symbols = tuple[Hashable, ...]
 ACCEPTED = "a sequence of one or more hashable symbols (not NaN), or a list of such lists"

@@ -14,7 +14,7 @@ from ctsl.engine import barriers, checks
 from ctsl.plots import style
 from ctsl.plots.task import KEY, draw_grid
 from ctsl.running.beliefs import Beliefs
-from ctsl.running.recording import Tasks, read_steps
+from ctsl.tables.recording import Tasks, read_steps
 
 LEADING = 3  # how many partitions are listed
 

@@ -17,8 +17,8 @@ from ctsl.engine.meta import MetaLearner
 from ctsl.engine.models import REWARDS
 from ctsl.engine.task import Task
 from ctsl.running import diagnostics, limits
-from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
 from ctsl.running.replaying import playbacks
+from ctsl.tables.recording import RecordedWorld, Recording, Tasks, read_steps
 
 FEWER = "ask for a few runs at a time"
 

@@ -20,7 +20,7 @@ from ctsl.engine.models import MOVEMENT_MODELS, Mapping, Transitions
 from ctsl.engine.task import Task
 from ctsl.running.batch import SimulationJob
 from ctsl.running.diagnostics import Columns
-from ctsl.running.tables import warn
+from ctsl.tables.frames import warn
 
 
 def code() -> str:

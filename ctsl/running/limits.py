@@ -14,7 +14,7 @@ from ctsl.engine.models import count_models
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.task import Task
 from ctsl.engine.wavefront import MAX_SWEEPS_AT_ONCE
-from ctsl.running.tables import warn
+from ctsl.tables.frames import warn
 
 MAX_RUNS = 1_000_000
 MAX_ROWS = 50_000_000

@@ -10,8 +10,8 @@ from ctsl.engine.agents import Agent, Labelled, MetaAgent
 from ctsl.engine.loop import Player
 from ctsl.engine.own import OwnAgent
 from ctsl.engine.priors import name_of
-from ctsl.running.names import identity, matched
-from ctsl.running.tables import warn
+from ctsl.tables.frames import warn
+from ctsl.tables.names import identity, matched
 
 SomePlayer = TypeVar("SomePlayer", bound=Player)
 

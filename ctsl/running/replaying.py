@@ -12,7 +12,7 @@ from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, new_lea
 from ctsl.running import diagnostics, limits
 from ctsl.running.diagnostics import Columns
 from ctsl.running.players import lined_up, player
-from ctsl.running.recording import RecordedWorld, Recording, Tasks, read_steps
+from ctsl.tables.recording import RecordedWorld, Recording, Tasks, read_steps
 
 
 def replay(task: Tasks, agent: AgentLike, steps: pd.DataFrame) -> pd.DataFrame:

@@ -11,8 +11,8 @@ from ctsl.engine.world import Course, SimulatedWorld
 from ctsl.running import diagnostics, limits
 from ctsl.running.log import Log, by_run
 from ctsl.running.players import lined_up, named_agents
-from ctsl.running.recording import Tasks, read_steps
 from ctsl.running.replaying import playbacks
+from ctsl.tables.recording import Tasks, read_steps
 
 COLUMNS = ["agent", "run", "repeat", "trial", "context", "steps", "reward", "finished", "capped"]
 

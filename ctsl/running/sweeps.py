@@ -18,7 +18,7 @@ from ctsl.running.batch import SimulationJob
 from ctsl.running.players import lined_up, named_agents
 from ctsl.running.results import GrowingTable
 from ctsl.running.simulation import run_jobs
-from ctsl.running.tables import warn
+from ctsl.tables.frames import warn
 
 #: Those of the tables in which a grid's settings become columns too.
 COLUMNS = {"task", "agent", "run", "steps", "trials", "finished", "capped", "trial", "phase"}

@@ -11,8 +11,8 @@ from ctsl.engine.events import Situation, Step
 from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AnyAgent, AnyDecision, play
 from ctsl.engine.task import Task
-from ctsl.running.recording import read_steps
 from ctsl.running.replaying import playbacks
+from ctsl.tables.recording import read_steps
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from ctsl.engine import checks
 from ctsl.engine.arrays import Floats, Ints, padded
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.task import Task
-from ctsl.running import games
-from ctsl.running.gaps import warn_of_gaps
-from ctsl.running.names import identity, matched
-from ctsl.running.rules import OTHER_KEY, goal_columns, read_rows
-from ctsl.running.tables import Table, warn
+from ctsl.tables import games
+from ctsl.tables.frames import Table, warn
+from ctsl.tables.gaps import warn_of_gaps
+from ctsl.tables.names import identity, matched
+from ctsl.tables.rules import OTHER_KEY, goal_columns, read_rows
 
 Tasks: TypeAlias = Task | Mapping[Any, Task]  #: one for all runs, or a dict from run to task
 

@@ -11,7 +11,7 @@ from ctsl.engine.arrays import Bools, Ints
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.task import Task
 from ctsl.engine.world import ends_trial
-from ctsl.running.tables import Table, warn
+from ctsl.tables.frames import Table, warn
 
 KEEP_ALL = "Keep every row, and choose those that count with scored="
 MISSING = f"Are trials missing, or is the run's name misspelt somewhere? {KEEP_ALL}"

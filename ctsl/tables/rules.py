@@ -9,9 +9,9 @@ from ctsl.engine.events import Situation, Step
 from ctsl.engine.grid import LETTERS, MOVES, NONE
 from ctsl.engine.task import Task
 from ctsl.engine.world import ends_trial, press
-from ctsl.running.games import counts_on
-from ctsl.running.layouts import read_barriers
-from ctsl.running.tables import Table, position, spelling
+from ctsl.tables.frames import Table, position, spelling
+from ctsl.tables.games import counts_on
+from ctsl.tables.layouts import read_barriers
 
 OTHER_KEY = -1  # a key that is not one of the task's
 

@@ -14,8 +14,8 @@ from ctsl.engine.context import Context, spaces_look_like_keys
 from ctsl.engine.grid import Cell, Grid
 from ctsl.engine.schedule import Block, Name
 from ctsl.engine.task import Task
-from ctsl.running.names import gist, near_misses, unified, unpunctuated
-from ctsl.running.tables import Table, has, position, warn
+from ctsl.tables.frames import Table, has, position, warn
+from ctsl.tables.names import gist, near_misses, unified, unpunctuated
 
 #: Phases whose number, written #, is their place in the order. That of "2 back" is not.
 COUNTED = re.compile(r"(phase|block|day|week|session|stage|part)?[\W_]?#")

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ctsl.engine.arrays import Bools, Ints
-from ctsl.running.names import alike, identity
-from ctsl.running.tables import Table, spelling, warn
+from ctsl.tables.frames import Table, spelling, warn
+from ctsl.tables.names import alike, identity
 
 #: The columns of a page's saved table that say which game a row is from.
 SAVED = ("press", "time", "page", "seed", "seen_before")
@@ -107,7 +107,7 @@ def check_repeats(table: Table, press: Ints, first: Ints) -> None:
             differs |= cells != cells[first]
 
     def second_game(row: int) -> str:
-        pages = table.cells("page")[[first[row], row]] if "page" in table else []
+        pages = table.cells("page")[[first[row], row]].tolist() if "page" in table else []
         where = " (on the pages {!r} and {!r})".format(*pages) if len({*pages}) > 1 else ""
         return (
             f"this run has two games{where}, each with its own press {press[row]}; keep the "

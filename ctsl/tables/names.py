@@ -14,7 +14,7 @@ from difflib import SequenceMatcher
 from itertools import combinations
 from typing import Any
 
-from ctsl.running.tables import spelling, tidy
+from ctsl.tables.frames import spelling, tidy
 
 FRACTION_OR_POWER = re.compile(r"[+-]?(\d*\.\d+|\d+\.?(?=e))(e[+-]?\d+)?")
 STRAY_MARKS = " .,;:!。"  # but not those of A', CS+ and CS-

@@ -6,7 +6,7 @@ import pandas as pd
 from ctsl.engine import barriers, checks
 from ctsl.engine.arrays import Ints
 from ctsl.engine.task import Task
-from ctsl.running.tables import Table, warn
+from ctsl.tables.frames import Table, warn
 
 BLANK, EMPTY = -1, 0  # the numbers of a blank cell, and of the layout without barriers
 SAYS_NONE = ("none", "no", "false", "0", "-", "[]")

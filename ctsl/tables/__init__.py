@@ -1,0 +1,1 @@
+"""Reading people's tables: designs, and recorded steps."""
