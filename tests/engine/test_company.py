@@ -62,6 +62,7 @@ def test_agents_together_do_what_each_does_alone(task, shared):
     ],
 )
 @pytest.mark.parametrize("agent", [Agent("independent"), MetaAgent(tolerance=0.01)])
+@pytest.mark.filterwarnings("ignore:.* runs were cut short")
 def test_tasks_together_give_what_each_gives_alone(tasks, agent):
     assert packed(*(job(agent, task) for task in tasks.values())) == [[0, 1]]
     together = sweep(tasks, agent, runs=3, max_steps=90, table="trials")
