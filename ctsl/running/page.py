@@ -16,7 +16,7 @@ from ctsl.engine import barriers, checks
 from ctsl.engine.grid import MOVES
 from ctsl.engine.task import Task
 from ctsl.engine.world import Course
-from ctsl.running.rules import check_names, goal_columns
+from ctsl.tables.rules import check_names, goal_columns
 
 PLAYER = Path(__file__).parents[1] / "player"
 GOLDEN_ANGLE = 137.5  # in degrees; steps of this size spread any number of hues evenly

@@ -13,9 +13,9 @@ from ctsl.engine.agents import Agent
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.loop import play
 from ctsl.engine.models import MOVEMENT
-from ctsl.running.recording import COLUMNS, RecordedWorld, Recording, read_steps
 from ctsl.running.replaying import playbacks
 from ctsl.running.simulation import simulate
+from ctsl.tables.recording import COLUMNS, RecordedWorld, Recording, read_steps
 from ctsl_book.play import hunt, judging, widget
 
 KINDS: Final = ("flat", "independent", "joint")
