@@ -1,6 +1,6 @@
-"""Checks for the book's coding exercises: ``check("sim1.first_visit", answer)``.
+"""Checks for the book's coding exercises: ``check("crp.discounted", answer)``.
 
-The check called "sim1.first_visit" is the function ``first_visit`` in ``sim1/checks.py``,
+The check called "crp.discounted" is the function ``discounted`` in ``crp/checks.py``,
 where a helper's name starts with "_". A check takes the answer, raises `Wrong` to say what is wrong
 with it (`require` and `close` do so), and may return a sentence to show when the answer is right.
 
