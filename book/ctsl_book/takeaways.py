@@ -29,3 +29,10 @@ def holds(conclusion: str, *quotations: str) -> Iterator[None]:
         record = {"conclusion": conclusion, "quotations": quotations, "error": repr(error)}
         bundle = {"text/markdown": text, "text/plain": text}
         display(bundle, metadata={"ctsl": {"takeaway": record}}, raw=True)
+
+
+def provided(is_true: object, paragraph: str) -> str:
+    """A computed paragraph whose argument is fixed, with a mark if the results go against it."""
+    if is_true:
+        return paragraph
+    return f"**At these values, the results do not bear this out:** {paragraph}"

@@ -14,6 +14,7 @@ from ctsl_book.audit.stability import settled as settled
 
 # The paper's main conclusion is these two claims together.
 CONCLUSION = ("sim1.faster.independent_joint", "sim2.faster.joint_independent")
+UNFILLED = "*Only a build of the book fills in this part.*"
 
 
 class MainClaim(NamedTuple):
@@ -60,7 +61,10 @@ def usual_summary() -> str:
 def summary(records: list[Record]) -> list[str]:
     """Sentences of Markdown: the main conclusion, then a count for each kind of claim."""
     if not records:
-        return ["No chapter has reported its claims to this page: `make book` gathers them."]
+        return [
+            "**This page has no verdicts when it is run on its own.** Only a build of the whole "
+            "book, such as `make book`, gathers the chapters' claims and fills it in."
+        ]
     main = [claim.verdict for claim in main_claims(records)]
     lines = [f"Of the paper's {len(main)} **main claims**, {counted(main)}."]
     others = {
