@@ -106,6 +106,7 @@ def _prepare_builder(app: Sphinx) -> None:
     app.builder.epilog = ""  # which would name Sphinx's own folder
     # The book has its own search, so it keeps Sphinx's page for that, but needs no index.
     setattr(app.builder, "load_indexer", lambda _: setattr(app.builder, "indexer", None))  # noqa: B010
+    (app.outdir / "_static").mkdir(parents=True, exist_ok=True)
     add_global_html_resources(app, None)  # now, or only later builds would link it with a checksum
     app.parallel = min(os.cpu_count() or 1, 4) + 1
     for name in app.extensions.keys() & STATELESS:

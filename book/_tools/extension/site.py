@@ -82,7 +82,7 @@ class Site:
         job = self.jobs[page.stem]
         lesson = self.book.chapters[job.name]
         notebook = job.result() if job.done else job.prepared()
-        overturned = notes(notebook.cells, "takeaway") if page == lesson else []
+        overturned = notes(notebook.cells, "takeaway")
         hidden = ["takeaways"] if self.solutions else ["takeaways", "solution"]
         cells = split(without(notebook.cells, *hidden))[page != lesson]
 
