@@ -1,5 +1,6 @@
 """The book's Markdown: its parser, its links, and the ids that words are given."""
 
+import itertools
 import posixpath
 import re
 import unicodedata
@@ -11,6 +12,7 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 PARSER = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
+BLOCKS = MarkdownIt("commonmark").disable("inline")  # which is several times quicker
 # How a link to a file is written. Only the parser can tell one from code such as `rows[0](x)`.
 LINK = re.compile(r"(?<!!)\[(?P<words>[^\[\]]*)\]\((?!\w+:)(?P<url>[^)#\s]+(?:#[^)\s]*)?)\)")
 PAGES = (".ipynb", ".md")
@@ -25,7 +27,8 @@ def links(text: str) -> list[str]:
 
 
 def headings(text: str) -> list[str]:
-    return [node.children[0].content for node in tree(text).children if node.type == "heading"]
+    pairs = itertools.pairwise(BLOCKS.parse(text))
+    return [words.content for opening, words in pairs if opening.type == "heading_open"]
 
 
 def relink(text: str, page: PurePosixPath, write: Callable[[str, PurePosixPath, str], str]) -> str:
