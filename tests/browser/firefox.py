@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 import subprocess
+import threading
 
 import websocket
 
@@ -20,6 +21,8 @@ def launch(program, profile, origin):
     with subprocess.Popen([*command, profile], **log) as process:
         try:
             address = next(line.split()[-1] for line in process.stdout if "ws://" in line)
+            # Firefox stops if the pipe fills up.
+            threading.Thread(target=process.stdout.read, daemon=True).start()
             with contextlib.closing(websocket.WebSocket()) as socket:
                 socket.connect(f"{address}/session", suppress_origin=True, timeout=180)
                 yield Tab(socket, origin)
