@@ -104,8 +104,9 @@ def _prepare_builder(app: Sphinx) -> None:
     if app.builder.name != "html":
         raise BuildError("This book is built only as HTML. `make pdf` prints it.")
     app.builder.epilog = ""  # which would name Sphinx's own folder
-    # The book has its own search, so it keeps Sphinx's page for that, but needs no index.
-    setattr(app.builder, "load_indexer", lambda _: setattr(app.builder, "indexer", None))  # noqa: B010
+    # The book has its own search, so it keeps Sphinx's page for that, but leaves the index empty.
+    for step in ("load_indexer", "index_page", "dump_search_index"):
+        setattr(app.builder, step, lambda *_: None)
     (app.outdir / "_static").mkdir(parents=True, exist_ok=True)
     add_global_html_resources(app, None)  # now, or only later builds would link it with a checksum
     app.parallel = min(os.cpu_count() or 1, 4) + 1
