@@ -108,7 +108,7 @@ def test_pages_keep_their_addresses_and_chapters_their_parameters(release):
 
     assert pages(release / "_toc.yml") <= pages(ROOT / "_toc.yml")
     for name, chapter in json.loads((release / "chapters.json").read_text("utf-8")).items():
-        (file,) = ROOT.glob(f"book/**/{name}.ipynb")
+        (file,) = (f for f in ROOT.glob(f"book/**/{name}.ipynb") if f.parent.name != "evidence")
         today = (
             json.loads(file.read_text("utf-8"))["metadata"].get("ctsl", {}).get("parameters", {})
         )
