@@ -97,6 +97,9 @@ class Settings:
         one_goal: Whether it stops searching: once the cluster in use has been paid in some cell,
             the cells that it has not tried are worth 0 in the plan. The paper's agents search on.
             Likelihoods are the same either way, and so are tasks with labelled goals.
+        trusts_slips: In a task with ``slip``, whether the program's Eq 11 counts every move that
+            a key has made, and not only its commonest. If so, one slip can make a wrong key stand
+            for a move, and many runs never finish. Likelihoods count every move either way.
     """
 
     PER_RUN: ClassVar[tuple[str, ...]] = ("alpha", "beta", "epsilon")
@@ -118,6 +121,7 @@ class Settings:
     prune_every_trial: bool = False
     max_partitions: int = 10_000
     one_goal: bool = False
+    trusts_slips: bool = False
 
     def __post_init__(self) -> None:
         checks.choice("learns", self.learns, MOVEMENT_MODELS)
@@ -125,6 +129,7 @@ class Settings:
         checks.choice("inference", self.inference, ("best", "sample", "average"))
         checks.choice("likelihood", self.likelihood, ("plug-in", "marginal"))
         checks.flag("one_goal", self.one_goal)
+        checks.flag("trusts_slips", self.trusts_slips)
         checks.flag("separate_draws", self.separate_draws)
         checks.flag("prune_every_trial", self.prune_every_trial)
         checks.number("reward_pseudocount", self.reward_pseudocount, 1e-12, 1e6)

@@ -199,6 +199,19 @@ class Mapping(CountModel):
         return np.asarray(n_log(moved, self.c).sum(axis=0) - moves * denominator)
 
 
+class UsualMapping(Mapping):
+    """The same counts, for keys that slip. Only a key's commonest move counts in the estimate.
+
+    Pr(key | move) asks which key has made a move, and never how often that key did something else.
+    So after one slip a wrong key would stand for a move whose own key is untried, and pressing it
+    would only add more slips to its record.
+    """
+
+    def estimate(self, counts: Ints) -> Floats:
+        commonest = counts[..., :NONE].max(axis=2, keepdims=True)
+        return super().estimate(counts * (counts == commonest))
+
+
 class PrintedMapping(Mapping):
     """The same counts, with the estimate that the paper's text puts into Eq 11."""
 
@@ -245,6 +258,9 @@ MOVEMENT_MODELS: dict[str, type[CountModel]] = {"mapping": Mapping, "transitions
 def count_models(task: Task, agent: Any) -> tuple[Rewards, CountModel]:
     """The reward model that the task calls for, and the agent's movement model."""
     rewards = DoorRewards if task.labels else OneGoal if agent.one_goal else CellRewards
-    printed = agent.learns == "mapping" and agent.key_rule == "printed"
-    movement = PrintedMapping if printed else MOVEMENT_MODELS[agent.learns]
+    movement = MOVEMENT_MODELS[agent.learns]
+    if movement is Mapping and agent.key_rule == "printed":
+        movement = PrintedMapping
+    elif movement is Mapping and task.slip and not agent.trusts_slips:
+        movement = UsualMapping
     return rewards(task, agent.reward_pseudocount), movement(task, agent.movement_pseudocount)

@@ -42,6 +42,9 @@ class Task:
             exact order. The default is one block of all the contexts' trials. With "rooms" the
             contexts come in order, and a trial that does not pay leads back to the first.
             Each room keeps its start, doors and barriers throughout a run.
+        slip: The chance that a key that has a move makes one of the four at random instead,
+            possibly its own. A dead key stays dead. An agent sees which move was made, and plans
+            as if keys never slipped. In one run, every agent's slips come at the same steps.
     """
 
     contexts: Sequence[Context]
@@ -53,9 +56,11 @@ class Task:
     labels: Sequence[str] = ()
     doors: Sequence[Cell] | None = None
     schedule: Sequence[Block | Name] | Literal["rooms"] | None = None
+    slip: float = 0.0
 
     def __post_init__(self) -> None:
         checks.settle(self, size=self.grid.size, walls=self.grid.walls)
+        checks.settle(self, slip=checks.number("slip", self.slip, 0, 1))
         for name in ("starts", "doors"):
             if (given := getattr(self, name)) is not None:
                 cells = checks.items(name, given, "a list of (x, y) cells")
@@ -71,9 +76,10 @@ class Task:
         goals = f"goals labelled {', '.join(self.labels)}" if self.labels else "hidden goals"
         if layouts := len(self.barriers):
             goals += f", {layouts} layout{'s' * (layouts > 1)} of barriers"
+        keys = f"{self.keys} keys" + (f" with slip {self.slip:g}" if self.slip else "")
         length = "as rooms" if self.schedule == "rooms" else f"{self.trials} trials"
         return (
-            f"<Task: {self.size[0]}x{self.size[1]} grid, {goals}, {self.keys} keys, "
+            f"<Task: {self.size[0]}x{self.size[1]} grid, {goals}, {keys}, "
             f"{len(self.contexts)} contexts, {length}>"
         )
 

@@ -1,8 +1,8 @@
 """A task played out with random numbers.
 
-Each run has two random streams of its own, made from the seed and the run's number: one lays out
-its trials, the other rolls the agent's dice. So a run does not depend on which others share its
-batch, and in the same run every agent meets the same trials.
+Each run has three random streams of its own, made from the seed and the run's number: one lays out
+its trials, one rolls the agent's dice, and one makes keys slip. So a run does not depend on which
+others share its batch, and in the same run every agent meets the same trials.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ import numpy as np
 from ctsl.engine import barriers, placement
 from ctsl.engine.arrays import Bools, Floats, Ints, draw, padded, pick, true
 from ctsl.engine.events import DICE, Situation, Step
+from ctsl.engine.grid import NONE
 from ctsl.engine.task import Task
 
 ROLLS_AT_ONCE = 256
@@ -58,6 +59,12 @@ def press(now: Situation, key: Ints, move: Ints, goal: Ints) -> Step:
     return Step(now.runs, now.cell, key, move, cell, reward.astype(int), door)
 
 
+def slipped(move: Ints, slip: float, uniform: Floats) -> Ints:
+    """The moves that are made. Below ``slip``, a uniform number also says which of the four."""
+    slips = (uniform < slip) & (move != NONE)
+    return np.where(slips, NONE * np.minimum(uniform, slip) / slip, move).astype(int)
+
+
 def ends_trial(step: Step) -> Bools:
     return np.asarray(step.reward + step.door >= 0)  # paid, or through a door
 
@@ -89,7 +96,7 @@ class Course(NamedTuple):
 
 
 class SimulatedWorld:
-    """The runs of some courses. Their tasks have the same keys, labels and barriers.
+    """The runs of some courses. Their tasks have the same keys, labels, barriers and slip.
 
     Trials that are given draw their layouts from the table ``barriers``, and not the task's.
     """
@@ -117,6 +124,9 @@ class SimulatedWorld:
         self.places = padded([task.grid.successors.T[None] for task in tasks])
         self.rngs = [rng for each in courses for rng in streams(seed, each.numbers, 1)]
         self.dice = np.stack([rng.random((ROLLS_AT_ONCE, len(DICE))) for rng in self.rngs])
+        if self.task.slip:
+            self.slip_rngs = [rng for each in courses for rng in streams(seed, each.numbers, 2)]
+            self.slip_dice = np.stack([rng.random(ROLLS_AT_ONCE) for rng in self.slip_rngs])
         # Each run's steps so far, how far along its trials it is, and where it stands.
         self.clock, self.stage = np.zeros((2, len(course)), dtype=int)
         self.cell = self.starts[:, 0].copy()
@@ -145,7 +155,11 @@ class SimulatedWorld:
     def respond(self, now: Situation, p_keys: Floats) -> Step:
         assert now.dice is not None
         runs, key, (goal, moves) = now.runs, draw(p_keys, now.dice[:, KEY]), self.truth(now)
-        step = press(now, key, pick(moves, np.arange(len(key)), key), goal)
+        move = pick(moves, np.arange(len(key)), key)
+        if self.task.slip:
+            uniform = pick(self.slip_dice, runs, self.clock[runs] % ROLLS_AT_ONCE)
+            move = slipped(move, self.task.slip, uniform)
+        step = press(now, key, move, goal)
         ended = self.starting[runs] = ends_trial(step)
         clock = self.clock[runs] = self.clock[runs] + 1
         self.cell[runs], self.going[runs] = step.next_cell, clock < self.max_steps[runs]
@@ -153,6 +167,8 @@ class SimulatedWorld:
             self._next_trial(runs[over], step.reward[over])
         for run in runs[clock % ROLLS_AT_ONCE == 0]:
             self.rngs[run].random(out=self.dice[run])
+            if self.task.slip:
+                self.slip_rngs[run].random(out=self.slip_dice[run])
         return step
 
     def _next_trial(self, runs: Ints, reward: Ints) -> None:

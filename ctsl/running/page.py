@@ -41,8 +41,8 @@ def page(
     had pressed a key in another game of this page, in that browser).
 
     Args:
-        task: At most 10 keys, 20 cells a side, 1,000 trials and 8 characters in a label. A context
-            whose name has a colour in it, such as "blue", is painted in that colour.
+        task: At most 10 keys, 20 cells a side, 1,000 trials and 8 characters in a label, and no
+            ``slip``. A context whose name has a colour in it, such as "blue", is painted in it.
         path: The file to write, ending in ".html".
         seed: Everyone who plays this file meets the trials of run 0 of :func:`simulate` at this
             seed. For other trials, write a file for each person.
@@ -101,6 +101,8 @@ def colour_in(name: str) -> tuple[float, ...] | None:
 def describe(task: Task, seed: int, games: int = 1) -> dict[str, Any]:
     """The task's rules, and the trials of its first runs, as tables for the player."""
     check_names(checks.instance("task", task, Task))
+    if task.slip:
+        raise checks.refusal("for a page, slip", "0, because its keys cannot slip", task.slip)
     checks.whole("for a page, the number of keys", task.keys, 1, 10)
     checks.whole("for a page, each side of size", max(task.size), 1, 20)
     checks.whole("for a page, the number of trials", task.trials, 1, 1000)

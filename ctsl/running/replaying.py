@@ -91,7 +91,7 @@ def playbacks(
 
     An agent never sees goals or mappings, so runs whose tasks differ only in those share a batch.
     """
-    views = [(t.grid, t.labels, t.doors, t.keys, *t.names) for t in recording.tasks]
+    views = [(t.grid, t.labels, t.doors, t.keys, t.slip, *t.names) for t in recording.tasks]
     alike, names = defaultdict(list), recording.names.tolist()
     agent = lined_up(agent, [names[run] for run in runs])
     for place, run in enumerate(runs):

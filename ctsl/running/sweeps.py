@@ -35,6 +35,7 @@ def sweep(
     n_jobs: int | None = None,
     max_steps: int | None = None,
     table: Literal["runs", "trials"] = "runs",
+    same_luck: bool = True,
 ) -> pd.DataFrame:
     """Simulate every agent on every task under every combination of settings.
 
@@ -50,6 +51,9 @@ def sweep(
             own gets, as keywords, the settings that it takes, except those that you have fixed
             with ``functools.partial``. If it takes no ``epsilon``, we add the random presses.
         table: Which table of :class:`Results` to return, "runs" or "trials".
+        same_luck: Whether run *i* has the same random numbers in every task. If the tasks are
+            themselves a random sample, pass False, so that they are independent. Each task's
+            runs are then numbered on from the last task's. Agents and settings are still paired.
 
     Returns:
         That table, with the columns ``task``, ``agent`` and one per setting in front. None is
@@ -65,11 +69,13 @@ def sweep(
     total = runs * len(all_tasks) * len(all_agents) * math.prod(map(len, values.values()))
     checks.whole("runs times the number of combinations", total, 1, limits.MAX_RUNS)
     limits.check_rows(max(all_tasks.values(), key=lambda task: task.trials), total, False)
+    stride = 0 if checks.flag("same_luck", same_luck) else runs
+    first_run = {name: place * stride for place, name in enumerate(all_tasks)}
     labels, jobs = [], []
     for (task_name, task), (name, agent) in product(all_tasks.items(), all_agents.items()):
         limit = limits.step_limit(task, max_steps)
         for stacked, settings in variants(agent, values, range(runs)):
-            numbers = np.tile(np.arange(runs, dtype=np.int32), len(settings))
+            numbers = np.tile(np.arange(runs, dtype=np.int32), len(settings)) + first_run[task_name]
             for some in limits.batches(task, stacked, len(numbers)):
                 part = stacked.for_runs(some, len(numbers))
                 jobs.append(SimulationJob(task, part, numbers[some], limit))

@@ -31,13 +31,14 @@ def task_from_table(
     labels: Sequence[str] | None = None,
     doors: Sequence[Cell] | None = None,
     barriers: Sequence[Any] = (),
+    slip: float = 0.0,
 ) -> Task:
     """A task from the columns context, mapping, trials and either goal or goal_x and goal_y.
 
     Letter case, spaces, empty rows, extra columns and whole numbers written as floats make no
     difference, and nor does a stop or comma after a name. A name that looks like another one
-    misspelt gives a warning. ``size``, ``walls``, ``starts``, ``doors`` and ``barriers`` are as in
-    :class:`Task`.
+    misspelt gives a warning. ``size``, ``walls``, ``starts``, ``doors``, ``barriers`` and ``slip``
+    are as in :class:`Task`.
 
     Args:
         frame: One row per context. A mapping has a letter per key, as in ``"LUDR...."``. ``goal``
@@ -85,7 +86,7 @@ def task_from_table(
     if not labelled and has(frame, "goal") and varies(frame, "goal"):
         warn("frame has a column goal, but its goals are hidden; pass labels= to put them in view")
     schedule = [Block(block, phase=name) for name, block in blocks.items()] if phase else None
-    return Task(list(contexts.values()), **world, schedule=schedule)
+    return Task(list(contexts.values()), **world, schedule=schedule, slip=slip)
 
 
 def varies(frame: pd.DataFrame, column: str) -> bool:

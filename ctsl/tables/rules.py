@@ -58,7 +58,10 @@ def read_cells(task: Task, table: Table, prefix: str) -> Ints:
 
 
 def read_presses(task: Task, table: Table, now: Situation) -> Step:
-    """Each row must say what the task says that its key does. Any other key does nothing."""
+    """Each row must say what the task says that its key does. Any other key does nothing.
+
+    If keys slip, one that has a move may make any of the four.
+    """
     names, blank = position([*MOVES, *LETTERS]), 2 * len(MOVES)
     move = table.coded("move", lambda v: blank if v is None else names(v), f"one of {MOVES}")
     # pandas reads "None" as a missing cell, so one passes where the key does make no move.
@@ -68,7 +71,10 @@ def read_presses(task: Task, table: Table, now: Situation) -> Step:
     keys = f"a whole number from 0 to {task.keys - 1}"
     table.refuse(other & (move != NONE), lambda row: table.complaint(row, "key", keys))
     nothing = Step(now.runs, now.cell, key, move, now.cell, 0 * key, 0 * key - 1)
-    pressed = press(now, key, task.moves[now.context, key], task.goals[now.context])
+    made = task.moves[now.context, key]
+    if task.slip:
+        made = np.where((made != NONE) & (move != NONE), move, made)
+    pressed = press(now, key, made, task.goals[now.context])
     step = Step(*np.where(other, nothing, pressed))
     table.refuse(unnamed & (step.move != NONE), lambda _: "move is missing")
     table.refuse(

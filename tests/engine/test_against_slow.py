@@ -68,6 +68,7 @@ def tasks(draw):
             doors=places[: len(labels)] if kind in ("doors", "rooms") else None,
             walls=places[-1:] if kind != "scattered" and draw(st.booleans()) else [],
             schedule="rooms" if kind == "rooms" else None,
+            slip=draw(st.sampled_from([0, 0.4])),
         )
     except ValueError:  # the draw walled off a goal
         reject()
@@ -90,6 +91,7 @@ SHARED = {
     "prune_ratio": st.sampled_from([None, 10.0, 2.0]),
     "prune_every_trial": st.booleans(),
     "one_goal": st.booleans(),
+    "trusts_slips": st.booleans(),
 }
 AGENTS = st.builds(Agent, st.sampled_from(["joint", "independent", "flat"]), **SHARED)
 META_AGENTS = st.builds(

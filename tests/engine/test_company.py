@@ -88,6 +88,7 @@ OTHER = {
     "labels": ["B", "A"],
     "doors": None,
     "schedule": "rooms",
+    "slip": 0.5,
     "alpha": 9,
     "gamma": 0.5,
     "beta": 1,
@@ -112,6 +113,7 @@ OTHER = {
     "rate": 0.9,
     "meta_beta": 1,
     "one_goal": True,
+    "trusts_slips": True,
     "unvisited": 1,
 }
 

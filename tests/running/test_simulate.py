@@ -132,6 +132,14 @@ def test_a_sweep_is_many_simulations():
         assert_frame_equal(group[alone.columns].reset_index(drop=True), alone, check_dtype=False)
 
 
+def test_tasks_that_do_not_share_their_luck_take_successive_runs():
+    task = Task([Context(0, (0, 0), "UDLR")])
+    table = sweep({"a": task, "b": task}, Agent("flat"), {"beta": [5, 2]}, runs=3, same_luck=False)
+    for beta, rows in table.groupby("beta"):
+        alone = simulate(task, Agent("flat", beta=beta), runs=6).runs
+        assert rows[["run", "steps"]].to_dict("list") == alone[["run", "steps"]].to_dict("list")
+
+
 def test_a_sweep_runs_an_agent_once_over_a_setting_that_it_lacks():
     table = sweep(TASK, {"a": Agent("flat"), "b": MetaAgent()}, {"prior": [0.1, 0.9]}, runs=1)
     assert table["prior"].equals(pd.Series([np.nan, 0.1, 0.9]))

@@ -44,7 +44,8 @@ class Agent:
         self.task, self.agent, self.rng = task, agent, rng
         hidden = models.OneGoal if agent.one_goal else models.CellRewards
         rewards = models.DoorRewards if task.labels else hidden
-        mapping = models.PrintedMapping if agent.key_rule == "printed" else models.Mapping
+        program = models.UsualMapping if task.slip and not agent.trusts_slips else models.Mapping
+        mapping = models.PrintedMapping if agent.key_rule == "printed" else program
         movement = mapping if agent.learns == "mapping" else models.Transitions
         self.rewards = rewards(task, agent.reward_pseudocount)
         self.movement = movement(task, agent.movement_pseudocount)

@@ -113,6 +113,14 @@ class Mapping(Model):
         return polya(counts, lambda _: self.c, 5 * self.c)
 
 
+class UsualMapping(Mapping):
+    def estimate(self, counts):
+        def is_usual(key, move):
+            return all(counts[key, move] >= counts[key, other] for other in MOVES)
+
+        return super().estimate(Counter({at: n for at, n in counts.items() if is_usual(*at)}))
+
+
 class PrintedMapping(Mapping):
     def estimate(self, counts):
         """Pr(move | key), by (move, key)."""

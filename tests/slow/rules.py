@@ -27,9 +27,11 @@ def moved(task, cell, move, barriers=()):
     return (x, y) if inside and (x, y) not in task.walls and not barred else cell
 
 
-def press(task, context, cell, doors, key, barriers=()):
-    """``doors`` is a dict from cells to labels."""
+def press(task, context, cell, doors, key, barriers=(), slips_to=None):
+    """``doors`` is a dict from cells to labels. ``slips_to`` is the move if a live key slips."""
     move = context.mapping[key]
+    if slips_to and move != ".":
+        move = slips_to
     next_cell = moved(task, cell, move, barriers)
     door = doors.get(next_cell)
     return Step(cell, key, move, next_cell, int(context.goal in (next_cell, door)), door)

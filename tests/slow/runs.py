@@ -22,7 +22,8 @@ def simulate(task, agent, seed):
         barriers = rng.choice(task.barriers) if task.barriers else ()
         while True:
             key = rng.choices(range(task.keys), learner.policy(cell, doors, barriers))[0]
-            step = rules.press(task, context, cell, doors, key, barriers)
+            slips_to = rng.choice(rules.MOVES) if task.slip and rng.random() < task.slip else None
+            step = rules.press(task, context, cell, doors, key, barriers, slips_to)
             learner.learn(step)
             cell, steps = step.next_cell, steps + 1
             if step.reward or step.door:
@@ -53,7 +54,8 @@ def follow(task, agent, steps):
         places = task.doors or [(row[f"goal_{a}_x"], row[f"goal_{a}_y"]) for a in task.labels]
         cell, doors = (row["x"], row["y"]), dict(zip(places, task.labels, strict=True))
         policies.append(learner.policy(cell, doors, barriers))
-        step = rules.press(task, contexts[row["context"]], cell, doors, row["key"], barriers)
+        context, slips_to = contexts[row["context"]], task.slip and row["move"][0].upper()
+        step = rules.press(task, context, cell, doors, row["key"], barriers, slips_to)
         assert (*step.next_cell, step.reward) == (row["next_x"], row["next_y"], row["reward"])
         learner.learn(step)
     return np.array(policies)
