@@ -72,7 +72,7 @@ def test_default_agents_finish_where_those_that_trust_a_slip_do_not():
 
 
 def test_one_slip_does_not_keep_an_agent_from_trying_other_keys():
-    """Key 0 goes left, but its first press went up. The agent wants to go up."""
+    """Key 0 goes left, but its first press went up. The agent would as soon go up as down."""
     task = Task([Context(0, (0, 5), "LUDR....")], size=(1, 6), starts=[(0, 0)], slip=0.1)
     table = {"run": 0, "trial": 0, "context": 0, "x": 0, "next_x": 0, "key": 0, "reward": 0}
     steps = pd.DataFrame(table | {"y": [0, 1, 1, 1], "next_y": 1, "move": ["up"] + 3 * ["left"]})
@@ -80,7 +80,7 @@ def test_one_slip_does_not_keep_an_agent_from_trying_other_keys():
         replay(task, Agent("flat", beta=1e3, trusts_slips=flag), steps)["p_key_0"].iloc[-1]
         for flag in (False, True)
     )
-    assert (default, trusting) == pytest.approx((1 / 8, 1.01 / 1.08), abs=1e-6)
+    assert (default, trusting) == pytest.approx((1 / 8, (1.01 / 1.08 + 1 / 8) / 2), abs=1e-6)
 
 
 def test_slips_are_read_only_in_a_task_that_has_them():

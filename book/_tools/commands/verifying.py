@@ -28,7 +28,9 @@ def verify(book: Book, *, seed: str = "", accept: str = "no") -> None:
         execute.run(jobs)
         records = claims.gather(jobs)
     if not (changes := claims.differences(book, records)):
-        print(f"All {len(records)} verdicts are as committed.")
+        own = sum(record.get("role") == "finding" for record in records)
+        print(f"All {len(records) - own} verdicts on the paper are as committed.")
+        print(f"So are all {own} on the book's own findings.")
         if ids := outdated(records, stability.read(book.root / MEASURED)):
             print(f"But {MEASURED} is out of date for {', '.join(ids)}. Run `make seeds`.")
     elif accept == "yes":

@@ -1,4 +1,4 @@
-"""Gather the claims that the paper's chapters computed, for the chapter that shows them all."""
+"""Gather the claims that the chapters computed, for the chapter that shows them all."""
 
 import csv
 from collections import Counter
@@ -12,14 +12,19 @@ from ..project import Book, BuildError
 from .execute import Job
 
 PAGE = "verdicts"  # the chapter that shows all the claims
+STATEMENTS = "book/ctsl_book/{}/claims.toml"
 COMMITTED = "book/replication/verdicts.csv"  # the verdicts at the chapters' own seed
 
 Record = dict[str, Any]
 
 
 def sources(book: Book) -> list[str]:
-    """The names of the chapters whose claims are gathered."""
-    return [name for name, page in book.chapters.items() if page.parent.name == "paper"]
+    """The chapters whose claims are gathered: the paper's, and any with findings of their own."""
+    return [
+        name
+        for name, page in book.chapters.items()
+        if page.parent.name == "paper" or (book.root / STATEMENTS.format(name)).exists()
+    ]
 
 
 def standalone(book: Book, *, quick: bool = False) -> dict[str, Job]:

@@ -75,7 +75,7 @@ def claim(
     facts: Mapping[str, Any],
     *,
     kind: str,
-    printed: str,
+    printed: str = "",
     measure: str = "",
     sd: float = 0.0,
     se: float | None = None,
@@ -89,7 +89,7 @@ def claim(
 
     Args:
         kind: One of `CRITERIA`, "condition" or "untestable".
-        printed: What the paper prints, with its own digits.
+        printed: What the paper prints, with its own digits. A finding of our ``own`` has none.
         measure: What our number is, if ``printed`` does not say.
         sd: The SD that is printed with a mean.
         se: The standard error of a printed estimate, for ``ours``. Otherwise it is taken from our
@@ -98,7 +98,8 @@ def claim(
         excuse: The name of a milder `Verdict` for a failure. It applies ``when`` the fact of that
             name is true or, without one, if the difference has the stated sign.
         note: More for the reader. It may quote ``facts`` by name, in braces.
-        about: Other fields of a `Claim`: where, statement, criterion, identity, repeats, always.
+        about: Other fields of a `Claim`: where, statement, criterion, identity, repeats, always
+            and own.
     """
     failure = Verdict.NOT_REPRODUCED
     if excuse and (facts[when] if when else ours.value > 0):

@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import Any
 
-from ctsl_book.audit.scale import CAVEATS, KINDS, MET, Verdict, counted, kind
+from ctsl_book.audit.scale import CAVEATS, COLOURS, MET, Verdict, counted, kind
 from ctsl_book.audit.stability import settled
 
 Record = dict[str, Any]  # from `Claim.record`; the build adds its "chapter" and that one's "title"
@@ -14,6 +14,7 @@ ROLES = {
     "detail": "Printed details",
     "identity": "Identities, which test our code and not the paper",
     "repeat": "Repeats, which are counted only once",
+    "finding": "Findings of our own, which the paper does not claim",
 }
 
 PILL = "border-radius:.3em;padding:0 .45em;font-size:.85em;font-weight:400;display:inline-block;"
@@ -52,7 +53,7 @@ def entry(record: Record) -> str:
         f"It repeats {safe['repeats']}." if record["repeats"] else "",
         "" if record["departure"] else seeds(record),
         link(record) + "." if gathered else f'<span style="opacity:.85">({safe["id"]})</span>',
-        signposts(record),
+        "" if record["role"] == "finding" else signposts(record),
     ]
     marks = badges(verdict, record["borderline"])
     return (
@@ -73,7 +74,8 @@ def signposts(record: Record) -> str:
 
 def badges(verdict: str, borderline: object) -> str:
     """A verdict in its colour, with a mark if it may change with the seed."""
-    colour, _ = KINDS[name := verdict if verdict in KINDS else kind(verdict)]
+    name = kind(verdict)
+    colour = COLOURS[name]
     badge = f'<span style="{PILL}background:{colour};color:#fff">{name}</span>'
     mark = f' <span style="{PILL}border:1px dashed">borderline</span>'
     return badge + mark * (bool(borderline) and verdict != Verdict.NOT_APPLICABLE)
@@ -116,7 +118,8 @@ def link(record: Record, words: str = "") -> str:
 
 
 def _value(record: Record, name: str) -> str:
-    label = "In the paper" if name == "printed" else "Ours"
+    ours = "Measured" if record["role"] == "finding" else "Ours"
+    label = "In the paper" if name == "printed" else ours
     if name != "printed" and record["text"]:
         label += f", {escape(record[f'{name}_basis'])}"
     judged = name != "printed" and not record["departure"]

@@ -1,4 +1,4 @@
-"""The four verdicts that a reader sees, and the finer reasons behind them."""
+"""The verdicts that a reader sees, and the finer reasons behind them."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,6 +18,9 @@ KINDS = {
     "not reproduced": (RED, "It fails with the authors' program, and nothing excuses that."),
     "not tested": (GREY, "We lack what it needs, or the chapter ran with other parameters."),
 }
+#: Those for a finding of our own, which has no original to reproduce.
+OWN_KINDS = {"upheld": GREEN, "not upheld": RED}
+COLOURS = OWN_KINDS | {name: colour for name, (colour, _) in KINDS.items()}
 
 
 class Verdict(StrEnum):
@@ -32,6 +35,8 @@ class Verdict(StrEnum):
     UNDEFINED = "undefined in the paper"
     OUR_TERMS = "unmet by our own definition"
     NOT_REPRODUCED = "not reproduced"
+    UPHELD = "upheld"
+    NOT_UPHELD = "not upheld"
     UNTESTABLE = "not testable here"
     NOT_APPLICABLE = "comparison does not apply"
 
@@ -57,10 +62,10 @@ QUIBBLES = tuple(verdict for verdict in CAVEATS if verdict not in MET)
 
 
 def kind(verdict: str) -> str:
-    """Which of the four `KINDS` a verdict is."""
+    """Which of the `KINDS` or `OWN_KINDS` a verdict is."""
     if verdict in CAVEATS:
         return "reproduced with a caveat"
-    return str(verdict) if verdict in KINDS else "not tested"
+    return str(verdict) if verdict in COLOURS else "not tested"
 
 
 def worst(verdicts: Iterable[str]) -> Verdict:
@@ -70,5 +75,5 @@ def worst(verdicts: Iterable[str]) -> Verdict:
 
 def counted(verdicts: Iterable[str]) -> str:
     """How many are of each kind, in words: "3 are reproduced and 1 is not reproduced"."""
-    counts = Counter(sorted(map(kind, verdicts), key=list(KINDS).index))
+    counts = Counter(sorted(map(kind, verdicts), key=list(COLOURS).index))
     return listed(f"{n} {'is' if n == 1 else 'are'} {name}" for name, n in counts.items())

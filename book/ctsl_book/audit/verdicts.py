@@ -55,7 +55,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Claim:
-    """One statement of the paper, with what we found."""
+    """One statement of the paper, or of our own, with what we found."""
 
     id: str
     where: str
@@ -73,6 +73,7 @@ class Claim:
     identity: bool = False  #: true of any correct program, so a test of ours and not of the paper
     repeats: str = ""  #: the id of the claim that this one says again
     always: bool = False  #: whether it can be judged at any parameters
+    own: bool = False  #: whether it is a finding of this book; then ``where`` says who states it
 
     @property
     def verdict(self) -> Verdict:
@@ -81,13 +82,17 @@ class Claim:
             return Verdict.UNTESTABLE
         if self.departure:
             return Verdict.NOT_APPLICABLE
+        if self.own:
+            return Verdict.UPHELD if self.ours.holds else Verdict.NOT_UPHELD
         if not self.ours.holds:
             return self.failure
         return self.basis.first_only if self.text and not self.text.holds else Verdict.REPRODUCED
 
     @property
     def role(self) -> str:
-        """How the claim is counted: as "main", "detail", "identity" or "repeat"."""
+        """How the claim is counted: as "main", "detail", "identity", "repeat" or "finding"."""
+        if self.own:
+            return "finding"
         if self.id in headlines.NUMBERS:
             return "main"
         return "identity" if self.identity else "repeat" if self.repeats else "detail"

@@ -70,6 +70,7 @@ def summary(records: list[Record]) -> list[str]:
     others = {
         "detail": "further **printed details**",
         "identity": "**identities**, which test our code and not the paper",
+        "finding": "[**findings of our own**](#our-own-findings), which the paper does not claim",
     }
     for role, what in others.items():
         if own := [settled(record) for record in in_role(records, role)]:

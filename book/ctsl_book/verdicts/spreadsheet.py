@@ -13,7 +13,7 @@ from ctsl_book.verdicts.replication import main_claims, settled
 KEY = {
     "chapter": "The name of the chapter that computes the claim.",
     "id": "The claim's name, which does not change.",
-    "where": "Its place in the paper.",
+    "where": "Its place in the paper or, for a finding, the pages of ours that state it.",
     "statement": "The claim, in our words.",
     "verdict": "Its verdict, as the page shows and counts it. A borderline one is the usual one.",
     "reason": "What a reader should know beside that verdict.",
@@ -22,7 +22,8 @@ KEY = {
     "held": "At how many of those seeds it had its usual verdict.",
     "seeds": "How many seeds were measured.",
     "borderline": "Which finding is near its threshold: ours, text, or neither if blank.",
-    "role": "How it is counted: main claim, main (a check of one), detail, identity or repeat.",
+    "role": "How it is counted: main claim, main (a check of one), detail, identity or repeat. "
+    "A finding is the book's own, and not the paper's.",
     "main": "The number of the main claim that it is, or that it checks.",
     "repeats": "The id of the claim that it says again.",
     "printed": "What the paper prints.",
