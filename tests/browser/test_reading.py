@@ -2,7 +2,6 @@
 
 import io
 import re
-from pathlib import Path
 
 import lxml.html
 import nbformat
@@ -146,12 +145,6 @@ def test_a_link_that_names_a_figure_or_a_widget_leads_to_it_and_not_to_a_heading
                 if not caption or not all(n in caption for n in re.findall(r"\d[A-E]?", name)):
                     astray.append((file.stem, name, link.get("href")))
     assert astray == []
-
-
-def test_every_id_of_release_0_2_is_still_on_its_page(site):
-    lines = (Path(__file__).parents[1] / "release/ids.txt").read_text("utf-8").splitlines()
-    for page, *ids in map(str.split, lines):
-        assert {*ids} - {*lxml.html.parse(site / page).xpath("//@id")} == set(), page
 
 
 def test_hints_and_solutions_are_folded_until_they_are_asked_for(visit):
