@@ -1,4 +1,4 @@
-"""Checks for the chapter on one learner for every world."""
+"""Checks for the chapter on whether one learner can win everywhere."""
 
 from typing import Any
 

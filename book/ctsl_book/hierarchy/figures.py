@@ -1,4 +1,4 @@
-"""Figures for the chapter on one learner for every world."""
+"""Figures for the chapter on whether one learner can win everywhere."""
 
 from collections.abc import Mapping
 
@@ -9,18 +9,17 @@ from matplotlib.patches import Rectangle
 
 from ctsl.engine.arrays import Floats
 from ctsl.plots import style
-from ctsl_book.map.figures import REGRET
+from ctsl_book.shared import sweep_figures
 
-OURS = style.Look("", style.ORANGE, "P")
-LOOKS = style.looks_for(["independent", "joint", "meta", "oracle"])
+SHADES = sns.blend_palette(["white", "#CF8DB2"], as_cmap=True)
 
 
 def seats(tables: Mapping[str, Floats], true: tuple[int, int]) -> Figure:
     """Each prior's chances for a newcomer after two goals and two mappings, and its true seat."""
-    figure, axes = style.figure(1, len(tables), height=2.6, sharey=True)
+    figure, axes = style.figure(1, len(tables), height=2.4, width=5, sharey=True)
     for ax, (name, weights) in zip(axes, tables.items(), strict=True):
         chances = pd.DataFrame(weights / weights.sum(), ["A", "B", "new"], ["1", "2", "new"])
-        looks = {"cmap": REGRET, "vmin": 0, "vmax": 0.3, "annot_kws": {"color": style.INK}}
+        looks = {"cmap": SHADES, "vmin": 0, "vmax": 0.3, "annot_kws": {"color": style.INK}}
         sns.heatmap(chances, annot=True, fmt=".3f", cbar=False, linewidths=1, ax=ax, **looks)
         ax.add_patch(Rectangle(true[::-1], 1, 1, fill=False, edgecolor=style.INK, linewidth=2))
         ax.set(title=name.capitalize(), xlabel="Mapping")
@@ -29,18 +28,8 @@ def seats(tables: Mapping[str, Floats], true: tuple[int, int]) -> Figure:
     return figure
 
 
-def regrets(found: pd.DataFrame) -> Figure:
-    """Estimates in percent, with a row for each agent and a column for each task."""
-    figure, axes = style.figure(1, found.shape[1], sharex=True, sharey=True)
-    for ax, task in zip(axes, found, strict=True):
-        for y, (agent, regret) in enumerate(found[task].items()):
-            look = LOOKS.get(str(agent), OURS)
-            ax.plot(regret.interval, [y, y], color=look.color)
-            ax.plot(regret.value, y, look.marker, color=look.color)
-            at = regret.interval[1], y
-            ax.annotate(f"{regret.value:z.0f}", at, (6, 0), textcoords="offset points", va="center")
-        ax.axvline(0, color="0.8", linewidth=0.8, zorder=0)
-        ax.set(title=task, xlabel="Regret (% of steps)", xmargin=0.2)
-    axes[0].set_yticks(range(len(found)), [style.look(a).label.capitalize() for a in found.index])
-    axes[0].invert_yaxis()
-    return figure
+def regrets(found: pd.DataFrame, *leagues: str) -> Figure:
+    """`tournament.regrets`, with a panel for each of these leagues."""
+    named = found.rename(columns={"hierarchical": "Hierarchical"})
+    panels = {league: pd.Series(named.xs(league).stack()) for league in leagues}
+    return sweep_figures.forest(panels, xlabel="Regret (% of steps)")

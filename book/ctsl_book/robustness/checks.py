@@ -1,4 +1,4 @@
-"""Checks for the chapter on robustness."""
+"""Checks for the chapter on where the model breaks."""
 
 from typing import Any
 

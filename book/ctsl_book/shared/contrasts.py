@@ -5,6 +5,7 @@ tell its conditions apart. Runs with the same number share their trials and dice
 comparison is paired.
 """
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
@@ -20,6 +21,13 @@ from ctsl.running.sweeps import sweep
 from ctsl_book.audit.claims import SIGNIFICANT
 
 CLUSTERING = {"alpha", "inference", "likelihood", "prune_ratio"}  # nothing to the flat agent
+
+
+def quiet_sweep(*arguments: Any, **options: Any) -> pd.DataFrame:
+    """``sweep`` without its warning of runs cut short, for a chapter that counts them itself."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* runs were cut short", UserWarning)
+        return sweep(*arguments, **options)
 
 
 def one_at_a_time(
@@ -62,6 +70,13 @@ def estimates(values: pd.Series) -> pd.Series:
     """For a column of `by_run`, or a difference of two, the mean in each condition."""
     conditions = [level for level in values.index.names if level != "run"]
     return values.groupby(conditions, sort=False).agg(stats.mean)
+
+
+def percent_more(table: pd.DataFrame, agent: str, other: str) -> stats.Estimate:
+    """How far one column's mean is above another's, with the delta method's error."""
+    ratio = table[agent].mean() / table[other].mean()
+    residual = (table[agent] - ratio * table[other]) / table[other].mean()
+    return stats.mean(100 * (ratio - 1 + residual))
 
 
 def advantage(table: pd.DataFrame, by: Sequence[str]) -> pd.Series:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ctsl.plots import style
 from ctsl_book.shared.panels import finish
 
-SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
+SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ", "slip": "Chance of a slip"}
 
 
 def profile(table: pd.DataFrame, setting: str, *, paper: float) -> Figure:
@@ -31,8 +31,11 @@ def forest(found: Mapping[str, pd.Series], *, xlabel: str) -> Figure:
     """For each task, estimates indexed by change and agent, as points with 95% intervals."""
     changes, agents = (next(iter(found.values())).index.unique(level) for level in range(2))
     height = 1.3 + 0.55 * len(changes)
-    figure, axes = style.figure(1, len(found), height=height, sharey=True, squeeze=False)
-    offsets = 0.22 * (np.arange(len(agents)) - (len(agents) - 1) / 2)
+    width = style.WIDTH if len(found) > 1 else 5
+    figure, axes = style.figure(
+        1, len(found), height=height, width=width, sharey=True, squeeze=False
+    )
+    offsets = 0.2 * (np.arange(len(agents)) - (len(agents) - 1) / 2)
     for ax, (task, estimates) in zip(axes[0], found.items(), strict=True):
         for agent, offset in zip(agents, offsets, strict=True):
             own, look = estimates.xs(agent, level=1)[changes], style.look(agent)

@@ -1,0 +1,31 @@
+"""What clustering saves over the flat agent."""
+
+import pandas as pd
+
+from ctsl.analysis.stats import Estimate
+from ctsl_book.shared import contrasts
+
+CLUSTERING = ["independent", "joint"]
+RIGHT = {"packages": "joint", "parts": "independent"}  # the agent whose prior drew such a world
+
+
+def percent_saved(steps: pd.DataFrame, agent: str) -> Estimate:
+    """The share of the flat agent's steps, from a table with a row for each world."""
+    excess = contrasts.percent_more(steps, agent, "flat")
+    return Estimate(-excess.value, excess.se, excess.df)
+
+
+def in_worlds(table: pd.DataFrame) -> pd.DataFrame:
+    """`percent_saved`, with a row for each ``one_goal`` and ``kind``, and a column per agent."""
+    groups = contrasts.by_run(table, ["one_goal", "kind"]).groupby(["one_goal", "kind"], sort=False)
+    return pd.DataFrame({agent: groups.apply(percent_saved, agent) for agent in CLUSTERING})
+
+
+def tails(table: pd.DataFrame) -> pd.DataFrame:
+    """The share of worlds in which an agent was slower than flat, and its longest run, as text."""
+    steps = contrasts.by_run(table, ["one_goal", "kind"])
+    where = {"level": ["one_goal", "kind"], "sort": False}
+    slower = steps[CLUSTERING].gt(steps["flat"], axis=0).groupby(**where).mean()  # type: ignore[call-overload]
+    longest = steps.groupby(**where).max()  # type: ignore[call-overload]
+    parts = {"Slower than flat": slower.map("{:.0%}".format), "Longest run": longest.astype(int)}
+    return pd.concat(parts, axis=1)
