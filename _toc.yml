@@ -19,9 +19,21 @@ parts:
       - file: book/paper/information
       - file: book/paper/noise
       - file: book/paper/meta
+  - caption: Beyond the paper
+    chapters:
+      - file: book/beyond/map
+      - file: book/beyond/worth
+      - file: book/beyond/hierarchy
+      - file: book/beyond/robustness
+      - file: book/beyond/experiment
+      - file: book/beyond/classroom
+  - caption: Conclusion
+    chapters:
+      - file: book/paper/discussion
+  - caption: Supplements
+    chapters:
       - file: book/paper/transitions
       - file: book/paper/entropy
-      - file: book/paper/discussion
   - caption: Does it replicate?
     chapters:
       - file: book/replication/verdicts
@@ -45,14 +57,6 @@ parts:
           - file: book/evidence/experiment
       - file: book/replication/differences
       - file: book/replication/figures
-  - caption: Beyond the paper
-    chapters:
-      - file: book/beyond/map
-      - file: book/beyond/worth
-      - file: book/beyond/hierarchy
-      - file: book/beyond/robustness
-      - file: book/beyond/experiment
-      - file: book/beyond/classroom
   - caption: Reference
     chapters:
       - file: book/reference/progress

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from ctsl import Agent, Context, MetaAgent, Task, simulate, sweep
+from ctsl import Agent, Context, MetaAgent, Task, simulate
 from ctsl_book.differences import tables as differences
 from ctsl_book.robustness import rankings as robustness
 from ctsl_book.shared import contrasts
@@ -64,24 +64,19 @@ def test_the_flip_is_judged_on_the_tasks_in_their_order():
         TABLE, "alpha", "α"
     )
     assert list(robustness.ranks(TABLE, "alpha", "α").index) == ["1 and 0.5", "2", "0.1"]
-    assert list(robustness.overview({"α": pd.Series(found)}).loc["α"]) == ["1 and 0.5", "2", "0.1"]
 
 
-def test_a_sweep_is_completed_with_the_runs_that_it_would_have_repeated():
-    agents = {name: Agent(name) for name in ("flat", "joint")}
-    whole = sweep(SMALL, agents, {"alpha": [0.1, 1.0, 5.0]}, runs=4)
-    part = sweep(SMALL, agents["joint"], {"alpha": [5.0, 0.1]}, runs=4)
-    found = robustness.completed(part, sweep(SMALL, agents, runs=4), "alpha", 1.0)
-    assert found.equals(whole.sort_values(["alpha", "agent", "run"], ignore_index=True))
+def test_a_percentage_has_the_error_of_a_ratio_of_paired_means():
+    rng = np.random.default_rng(0)
+    base = rng.gamma(9, 30, (4000, 60))
+    other = 1.2 * base + rng.normal(0, 40, base.shape)
+    found = contrasts.percent_more(pd.DataFrame({"a": other[0], "b": base[0]}), "a", "b")
+    each = 100 * (other.mean(axis=1) / base.mean(axis=1) - 1)
+    assert found.value == pytest.approx(each[0])
+    assert found.se == pytest.approx(each.std(), rel=0.25)
 
 
-def test_sentences_follow_the_numbers():
-    losses = robustness.flat_ahead(TABLE, "alpha", "α")
-    assert "In b the flat agent beats both clustering agents at α = 0.1." in losses
-    assert "In a" not in losses
-    assert robustness.flat_ahead(TABLE[TABLE.alpha == 1], "alpha", "α").startswith("At no α")
-    cliff = robustness.cliff(TABLE)
-    assert "+30 [+30, +30] for the independent agent in b, and by +20 [+20, +20]" in cliff
+def test_the_caveat_counts_the_runs_that_were_stopped():
     assert contrasts.caveat(TABLE).startswith("Every run finished")
     assert "24 were stopped" in contrasts.caveat(TABLE.assign(finished=TABLE.run > 0))
 

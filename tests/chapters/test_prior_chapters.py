@@ -9,8 +9,8 @@ import pytest
 from ctsl import Agent, paper, simulate
 from ctsl_book.crp import prior as crp
 from ctsl_book.exercises import check
+from ctsl_book.hierarchy.priors import franchise
 from ctsl_book.worth.oracle import oracle
-from tests.live import CHAPTERS
 
 
 def hopes(unpaid, paid, doubt, found=np.any, untried=lambda unpaid, paid: unpaid + paid == 0):
@@ -70,13 +70,8 @@ def chance_within(groups, clusters):
 
 
 def test_the_franchise_prior_is_a_sum_over_every_grouping():
-    names = {"strength": 1.0}
-    exec("from functools import cache; import numpy as np", names)
-    for cell in CHAPTERS["hierarchy"]:
-        if cell.source.startswith(("def normalised", "def in_group")):
-            exec(cell.source, names)
     for goals, mappings in [((0, 1, 0), (0, 0, 1)), ((0, 0, 1, 2), (0, 1, 1, 0))]:
-        found = names["franchise"](goals, mappings, "new")
+        found = franchise(goals, mappings, "new")
         exact = np.zeros(found.shape)
         for (g, m), groups in product(np.ndindex(found.shape), crp.partitions(len(goals) + 1)):
             both = chance_within(groups, (*goals, g)) * chance_within(groups, (*mappings, m))

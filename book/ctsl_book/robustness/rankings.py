@@ -4,7 +4,6 @@ The *flip* is the paper's main result: independent wins the first task and joint
 ``setting`` is the column that was swept, and ``name`` is what the reader calls it.
 """
 
-
 import pandas as pd
 
 from ctsl_book.shared import contrasts
