@@ -43,6 +43,7 @@ parts:
           - file: book/evidence/hierarchy
           - file: book/evidence/robustness
           - file: book/evidence/experiment
+          - file: book/evidence/classroom
       - file: book/replication/differences
       - file: book/replication/figures
   - caption: Beyond the paper

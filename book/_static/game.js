@@ -65,12 +65,12 @@
   function ending(game, rows) {
     const world = worlds[worldOf(game)];
     const sameLength = game.task.rounds.length === world.task.phases.length;
-    const link = { href: "foundations/agent.html#which-agent-are-you" };
+    const link = { href: "beyond/classroom.html#which-agent-are-you" };
     return [
       html("p.title", {}, `You took ${words.steps(rows.length)}`),
       ...(sameLength ? ctsl.gameScore(world, rows, game.seen) : []),
       ...handIn(game),
-      html("p.onward", {}, "Later in the book, ", html("a", link, "Which agent are you?"),
+      html("p.onward", {}, html("a", link, "Which agent are you?"),
         " finds the agent that plays most like you."),
     ];
   }

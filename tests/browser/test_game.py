@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from ctsl_book.classroom.gathering import gather
-from ctsl_book.play.hunt import decode
+from ctsl_book.play import people
+from ctsl_book.play.hunt import decode, encode
 from tests.browser import live
 from tests.browser.playing import GO_ON, NEW, STORED, click, download, listed, press, restore
 from tests.browser.widgets import GAME, hunt, route, rush, widget
@@ -104,7 +105,7 @@ def best_keys(data, number):
 
 
 @pytest.mark.thorough
-def test_a_game_becomes_a_code_and_a_file_and_is_scored_by_the_readers_agents(
+def test_a_game_becomes_a_code_and_a_file_and_is_scored_in_the_classroom_chapter(
     visit, site, tmp_path
 ):
     tab = visit(f"{GAME}?world=2")
@@ -129,10 +130,18 @@ def test_a_game_becomes_a_code_and_a_file_and_is_scored_by_the_readers_agents(
     live.require_python(site)
     game.get_by_role("link", name="Which agent are you?").click()
     expect(tab.locator("#which-agent-are-you h2")).to_be_in_viewport()
-    output = live.run(live.cells(tab).filter(has_text="judging.my_game"))
+    assert "beyond/classroom.html" in tab.url
+    cell = live.cells(tab).filter(has_text="judging.my_game")
+    output = live.run(cell)
     expect(output).to_contain_text("Your game.")
     steps = re.findall(r"(?:new|old) +\d+ +(\d+)", output.inner_text())
     assert steps == [str(len(presses)) for presses in played.arrivals]  # of the first game
+
+    other = people.play("reuses packages", 1, 0)
+    live.write(cell, live.code(cell).replace('my_game("")', f'my_game("{encode(other)}")'))
+    tab.reload()  # the pasted code is kept, and comes before this browser's game
+    output = live.run(live.cells(tab).filter(has_text="judging.my_game"))
+    expect(output).to_contain_text("the joint one is clearly")
 
 
 def code_of(game):

@@ -23,7 +23,7 @@ CELLS = [
 
 def define(source, names):
     """Run a cell without its races and demonstrations."""
-    exec(re.sub(r"(?m)^(race|print|judge)\(.*", "", source), names)
+    exec(re.sub(r"(?m)^(race|print)\(.*", "", source), names)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import io
 import json
 import quopri
 import textwrap
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,8 @@ from book._tools import cli
 from book._tools.project import Book, BuildError
 from ctsl import Agent
 from ctsl.analysis.scoring import compare, log_likelihood
-from ctsl_book.classroom import gathering, scoring
+from ctsl_book.audit.verdicts import Verdict
+from ctsl_book.classroom import claims, gathering, scoring
 from ctsl_book.classroom.gathering import gather
 from ctsl_book.classroom.report import Report
 from ctsl_book.play import hunt, judging, people, widget
@@ -187,19 +189,50 @@ def test_the_evidence_is_the_librarys_average_over_the_habits():
     np.testing.assert_allclose(scoring.evidence([game]).iloc[0], expected)
 
 
-def test_the_readers_agents_give_the_same_evidence(monkeypatch):
-    names, given = {}, {}
+@pytest.mark.parametrize(
+    ("habit", "world"), [("reuses parts", 1), ("packages and corners", 2), ("tries the corners", 1)]
+)
+def test_the_live_cell_gives_the_readers_game_the_librarys_evidence(monkeypatch, habit, world):
+    game = people.play(habit, world, 0, visits=2)
+    given = {}
+    monkeypatch.setenv("CTSL_GAME", hunt.encode(game))
     monkeypatch.setattr(judging, "report", lambda game, table: given.update(table))
-    for cell in CHAPTERS["agent"]:
-        if cell.source.startswith("judge("):
-            break
-        if {"live", "parameters"} & {*cell.metadata.get("tags", [])} and cell.source[:5] != "race(":
-            with contextlib.redirect_stdout(io.StringIO()):
-                exec(cell.source, names)
-    game = people.play("reuses parts", 2, 0, visits=1)
-    names["judge"](game, {kind: names[kind.capitalize()] for kind in scoring.KINDS})
-    ours = [judging.evidence(np.array(table))[-1] for table in given.values()]
-    np.testing.assert_allclose(ours, scoring.evidence([game]).iloc[0, :3], rtol=1e-6)
+    (cell,) = (cell for cell in CHAPTERS["classroom"] if "my_game" in cell.source)
+    exec(cell.source, {})
+    ours = [judging.evidence(np.array(given[kind]))[-1] for kind in scoring.KINDS]
+    np.testing.assert_allclose(ours, scoring.evidence([game]).iloc[0, :3], rtol=1e-8)
+
+
+@pytest.mark.parametrize(("kind", "alpha"), [("Joint", 1), ("joint", 0), ("flat", np.nan)])
+def test_an_unknown_agent_or_an_impossible_alpha_is_refused(kind, alpha):
+    with pytest.raises(ValueError, match="must be"):
+        judging.recalled(GAMES[0], kind, alpha)
+
+
+def test_each_finding_fails_when_its_own_players_are_missed():
+    players = {
+        "agents": "Flat, with habits",
+        "rules": "Reuses parts",
+        "corners": "Tries the corners",
+    }
+    tried = pd.DataFrame(product(players.values(), range(10)), columns=["player", "number"])
+    tried = tried.assign(is_agent=tried["player"] == players["agents"], unclear=False)
+    for group, player in players.items():
+        found = claims.compare(
+            tried.assign(right=(tried["player"] != player) | (tried["number"] < 6))
+        )
+        failed = [claim.id for claim in found if claim.verdict != Verdict.UPHELD]
+        assert failed == [f"classroom.recognised.{group}"]
+    alone = claims.compare(tried[tried["number"] == 0].assign(right=True))
+    assert {claim.verdict for claim in alone} == {Verdict.NOT_APPLICABLE}
+
+
+def test_the_axis_of_shares_ends_at_everyone_and_each_world_has_its_own_counts(shared):
+    report = Report(GAMES)
+    for world, ax in enumerate(report.models().axes, start=1):
+        clear = (scoring.names(report.evidence[report.world == world]) == "independent").sum()
+        assert ax.get_xlim() == (0, 1)
+        assert ax.get_yticklabels()[1].get_text() == f"Independent\n({clear} clear)"
 
 
 def size(game):

@@ -18,17 +18,26 @@ def chat(seed: int) -> str:
 
 
 def recovery(players: int, seed: int) -> pd.DataFrame:
-    """What so many simulated players of each kind, in each world, are called: a row for each."""
-    games, kinds = [], []
+    """What so many simulated players of each kind, in each world, are called: a row for each.
+
+    Players with the same ``number`` may share their luck, so they are not independent samples.
+    """
+    agents = {
+        f"{kind.capitalize()}, {label}": Agent(kind, **habits)  # type: ignore[arg-type]
+        for kind in scoring.KINDS
+        for label, habits in {"the paper's": {}, "with habits": HUMAN_HABITS}.items()
+    }
+    games = []
+    rows = []
     for world in hunt.WORLDS:
-        for kind in scoring.KINDS:
-            for label, habits in {"the paper's": {}, "with habits": HUMAN_HABITS}.items():
-                games += scoring.games_of(Agent(kind, **habits), world, players, seed)  # type: ignore[arg-type]
-                kinds += [(f"{kind.capitalize()}, {label}", kind)] * players
+        for name, own in scoring.games_of(agents, world, players, seed).items():
+            games += own
+            rows += [(name, agents[name].clustering, True, world, i) for i in range(players)]
         for habit, kind in people.HABITS.items():
             if kind != "chance":  # whose games are ten times as long
                 games += [people.play(habit, world, players * seed + i) for i in range(players)]
-                kinds += [(habit.capitalize(), kind)] * players
+                rows += [(habit.capitalize(), kind, False, world, i) for i in range(players)]
+    table = pd.DataFrame(rows, columns=["player", "nearest", "is_agent", "world", "number"])
     called = scoring.names(scoring.evidence(games))
-    table = pd.DataFrame(kinds, columns=["player", "nearest"]).assign(called=called)
-    return table.assign(unclear=called == judging.UNCLEAR, right=called == table["nearest"])
+    unclear = called == judging.UNCLEAR
+    return table.assign(called=called, unclear=unclear, right=called == table["nearest"])

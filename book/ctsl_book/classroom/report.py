@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ctsl.analysis.evidence import compare_group
+from ctsl.analysis.stats import Estimate, difference
 from ctsl.plots import style
 from ctsl_book.classroom import scoring
 from ctsl_book.play import hunt, judging, widget
@@ -53,6 +54,11 @@ class Report:
                     (str(agent), world, run["steps"].sum(), *run["steps"][run["visit"] == 1])
                 )
         return pd.DataFrame(rows, columns=["agent", "world", "total", *ISLANDS])
+
+    def lead(self, world: int) -> Estimate:
+        """How many steps the independent agent saves on the last island, against the joint one."""
+        last = self.steps[self.steps["world"] == world].set_index("agent")["4th"]
+        return difference(last["joint"].to_numpy(), last["independent"].to_numpy(), paired=True)
 
     def group(self, world: int) -> pd.DataFrame:
         """`compare_group` for one world's games."""
@@ -146,7 +152,7 @@ class Report:
 
     def models(self) -> Figure:
         """Each kind's share of the population, with the number of games that are clearly it."""
-        figure, panels = self._figure(sharex=True)
+        figure, panels = self._figure(sharex=True, sharey=False)
         for ax, world, _ in panels:
             names = scoring.names(self.evidence[self.world == world])
             group = self.group(world)
@@ -154,21 +160,21 @@ class Report:
                 colour = style.AGENTS[kind].color if kind in style.AGENTS else "0.8"
                 ax.barh(y, row["frequency"], color=colour)
                 ax.plot([row["low"], row["high"]], [y, y], color=style.INK)
-                clear = f"{(names == kind).sum()} clear"
-                backing = {"color": "white", "pad": 0}  # a long bar reaches the words
-                ax.text(1, y - 0.08, clear, ha="right", va="bottom", bbox=backing)
+            counts = [(names == kind).sum() for kind in group.index]
+            kinds = [*group.index[:3].str.capitalize(), "Random keys"]
+            labels = [f"{kind}\n({n} clear)" for kind, n in zip(kinds, counts, strict=True)]
             unclear = f"unclear: {(names == judging.UNCLEAR).sum()} of {counted(len(names))}"
-            ax.set_yticks(range(len(group)), [*group.index[:3].str.capitalize(), "Random keys"])
-            ax.set(xlabel=f"Share of players\n({unclear})", xticks=[0, 0.5, 1], xlim=(0, 1))
+            ax.set_yticks(range(len(group)), labels)
+            ax.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
+            ax.set(xlabel=f"Share of players\n({unclear})", xlim=(0, 1))
             ax.set_ylim(len(group) - 0.5, -0.5)
         figure.suptitle(self.who)
         return figure
 
     def _figure(self, **options: Any) -> tuple[Figure, Iterator[tuple[Axes, int, pd.DataFrame]]]:
         worlds = sorted(self.world.unique())
-        figure, axes = style.figure(
-            1, len(worlds), height=3.6, sharey=True, squeeze=False, **options
-        )
+        options.setdefault("sharey", True)
+        figure, axes = style.figure(1, len(worlds), height=3.6, squeeze=False, **options)
         for ax, world in zip(axes[0], worlds, strict=True):
             ax.set_title(TITLES[world], fontsize=10)
         parts = (self.steps[self.steps["world"] == world] for world in worlds)

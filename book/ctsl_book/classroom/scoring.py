@@ -1,15 +1,16 @@
-"""Score many games at once, just as "Build the agent" scores one."""
+"""Score many games at once, with the library, just as `judging` scores one in the page."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import Any, Final
 
 import numpy as np
 import pandas as pd
 
 from ctsl.engine.agents import Agent
+from ctsl.engine.arrays import Ints
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.loop import play
 from ctsl.engine.models import MOVEMENT
@@ -31,15 +32,19 @@ def steps(games: Sequence[hunt.Game]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def games_of(agent: Agent, world: int, runs: int, seed: int) -> list[hunt.Game]:
-    """Simulated games by one of the models."""
-    table, games = simulate(widget.task(world), agent, runs=runs, seed=seed).steps, []
-    for _, run in table.assign(context=table["context"].map(hunt.ISLANDS.index)).groupby("run"):
+def games_of(
+    agents: Mapping[str, Agent], world: int, runs: int, seed: int
+) -> dict[str, list[hunt.Game]]:
+    """Simulated games by each of some models."""
+    table = simulate(widget.task(world), agents, runs=runs, seed=seed).steps
+    table = table.assign(context=table["context"].map(hunt.ISLANDS.index))
+    games: dict[str, list[hunt.Game]] = {name: [] for name in agents}
+    for (name, _), run in table.groupby(["agent", "run"], observed=True):
         rows = run[["trial", "context", "x", "y", "key"]].to_numpy().tolist()
         presses = [
             hunt.press(world, trial, island, (x, y), key) for trial, island, x, y, key in rows
         ]
-        games.append(hunt.Game(world, tuple(presses), simulated=True))
+        games[str(name)].append(hunt.Game(world, tuple(presses), simulated=True))
     return games
 
 
@@ -49,9 +54,9 @@ def evidence(games: Sequence[hunt.Game]) -> pd.DataFrame:
     tasks = {run: worlds[game.world] for run, game in enumerate(games)}
     recording, found = read_steps(tasks, steps(games), whole_runs=False), {}
     for kind in KINDS:
-        settings = product(judging.READINESS[: 1 if kind == "flat" else None], (False, True))
-        agents = [Agent(kind, alpha=alpha, one_goal=stops) for alpha, stops in settings]
-        chances = np.vstack([_chances(recording, agent) for agent in agents])
+        alphas = judging.READINESS[: 1 if kind == "flat" else None]
+        agents = [Agent(kind, one_goal=stops) for stops in (False, True)]
+        chances = np.vstack([_chances(recording, agent, alphas) for agent in agents])
         found[kind] = [judging.evidence(chances[:, rows])[-1] for rows in recording.rows]
     return pd.DataFrame(found).assign(chance=[-len(rows) * np.log(8) for rows in recording.rows])
 
@@ -61,15 +66,21 @@ def names(found: pd.DataFrame) -> pd.Series:
     return pd.Series([*map(judging.named, found.to_dict("records"))], found.index)
 
 
-def _chances(recording: Recording, agent: Agent) -> judging.Floats:
-    """Of each press under each of `judging.habits`. One replay serves them all."""
+def _chances(recording: Recording, agent: Agent, alphas: Sequence[float]) -> judging.Floats:
+    """Of each press, at each alpha and under each of `judging.habits`. One replay serves all."""
     keys = recording.step.key
-    q, counts = np.zeros((len(keys), 4)), np.zeros((len(keys), 8, 5))
+    games = len(recording.rows)
+    q = np.zeros((len(alphas), len(keys), 4))
+    counts = np.zeros((len(alphas), len(keys), 8, 5))
 
-    def watch(world: RecordedWorld, learner: Any, _: Situation, decision: Any, step: Step) -> None:
-        tables = learner.beliefs.clusters.counts(MOVEMENT)
-        q[world.rows], counts[world.rows] = decision.q, tables[decision.movement_cluster]
+    def watch(
+        places: Ints, world: RecordedWorld, learner: Any, now: Situation, decision: Any, _: Step
+    ) -> None:
+        where = places[now.runs] // games, world.rows
+        q[where] = decision.q
+        counts[where] = learner.beliefs.clusters.counts(MOVEMENT)[decision.movement_cluster]
 
-    for _, world, learner in playbacks(recording, agent, range(len(recording.rows))):
-        deque(play(world, learner, partial(watch, world, learner)), maxlen=0)
-    return judging.habits(q, counts)[:, np.arange(len(keys)), keys]
+    agent = replace(agent, alpha=np.repeat(alphas, games).tolist())
+    for places, world, learner in playbacks(recording, agent, [*range(games)] * len(alphas)):
+        deque(play(world, learner, partial(watch, places, world, learner)), maxlen=0)
+    return np.vstack([judging.habits(*own, keys) for own in zip(q, counts, strict=True)])

@@ -19,6 +19,7 @@ HABITS = {
     "reuses packages": "joint",
     "reuses nothing": "flat",
     "tries the corners": "flat",
+    "packages and corners": "joint",
     "presses at random": "chance",
 }
 
@@ -52,13 +53,14 @@ def play(habit: str, world: int, seed: int, visits: int = 3) -> Game:
 def choose(habit: str, here: Notes, old: list[Notes], cell: Cell, dice: random.Random) -> int:
     """Head for the treasure, for a hunch, or else for the nearest square not yet searched."""
     alike = [n for n in old if all(n.keys.get(k, move) == move for k, move in here.keys.items())]
-    if habit == "reuses packages":
+    packages = habit in ("reuses packages", "packages and corners")
+    if packages:
         old = alike = [notes for notes in alike if notes.goal not in here.searched]
     keys, hunches = here.keys, Counter[Cell]()
-    if habit in ("reuses parts", "reuses packages"):
+    if packages or habit == "reuses parts":
         keys = {key: move for notes in alike[:1] for key, move in notes.keys.items()} | keys
         hunches.update(notes.goal for notes in old if notes.goal)
-    elif habit == "tries the corners":
+    if habit in ("tries the corners", "packages and corners"):
         hunches.update(product((0, 5), (0, 5)))
 
     def distance(a: Cell, b: Cell) -> int:

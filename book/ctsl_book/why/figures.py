@@ -17,7 +17,8 @@ GAP = {"wspace": 0.1}  # between panels
 
 def tables(panels: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]]) -> Figure:
     """Two titled tables, each given as its texts and its shades: 0 is grey, 1 yellow and 2 blue."""
-    figure, axes = style.figure(1, 2, width=WIDTH, height=2.2, sharey=True, gridspec_kw=GAP)
+    layout = GAP | {"width_ratios": [len(texts.columns) + 1 for texts, _ in panels.values()]}
+    figure, axes = style.figure(1, 2, width=WIDTH, height=2.2, sharey=True, gridspec_kw=layout)
     tiles = {"cmap": ["0.95", GOAL, KEY], "vmin": 0, "vmax": 2, "linewidths": 1.5, "cbar": False}
     for ax, (title, (texts, shades)) in zip(axes, panels.items(), strict=True):
         ink = {"color": style.INK, "size": 14}
