@@ -28,7 +28,7 @@ def recovery(players: int, seed: int) -> pd.DataFrame:
         for label, habits in {"the paper's": {}, "with habits": HUMAN_HABITS}.items()
     }
     games = []
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for world in hunt.WORLDS:
         for name, own in scoring.games_of(agents, world, players, seed).items():
             games += own
