@@ -3,6 +3,7 @@ root: book/index
 parts:
   - caption: Start
     chapters:
+      - file: book/fifteen
       - file: book/why
       - file: book/play
   - caption: Foundations

@@ -6,7 +6,7 @@ export default [
   {
     ...js.configs.recommended,
     files: [
-      "book/_static/{download,game*,live*,progress,python,work}.js",
+      "book/_static/{download,forecast*,game*,live*,progress,python,work}.js",
       "ctsl/player/player*.js",
       "tests/scripts/*.js",
     ],

@@ -1,0 +1,152 @@
+// The picture of "The paper in fifteen minutes": a table of contexts, and what the theory makes of it.
+// Each step of the argument shows other panels beside the same table. See ctsl_book.fifteen.widget.
+(window.ctsl ??= {}).forecast = (root, { step, alpha, level, longest, looks, presets, drawn, races }, memory) => {
+  const { html, forecastBar: bar } = ctsl;
+  const MOST = 9; // the dots that fit in a cell
+  const [opening] = Object.values(presets);
+  const state = memory.load() ?? { counts: structuredClone(opening), repeats: 1, draws: 0 };
+  let mapping = 0; // that of the next context, whose goal is to be guessed
+
+  const repeated = (times) => state.counts.map((row) => row.map((count) => count * times));
+  const modelAt = (times) => ctsl.forecastModel(repeated(times), alpha);
+  const isShown = (counts) => `${counts}` === `${repeated(state.repeats)}`;
+  const winner = ({ lead }) => (Math.abs(lead) < level ? "" : lead > 0 ? "joint" : "independent");
+  const percent = (share) => `${Math.round(100 * share)}%`;
+  const title = (text, unit) => html("p.title", {}, text, html("small", {}, ` ${unit}`));
+  const status = () => html("p.status", { role: "status" });
+
+  function bars(values, digits, full = Math.max(...Object.values(values))) {
+    return Object.entries(values).map(([name, value]) => bar(looks[name], full && value / full, value.toFixed(digits)));
+  }
+
+  // A panel is its element, and a function that brings it up to date with the model of the table.
+
+  function menu() {
+    function load(counts) {
+      state.counts = structuredClone(counts);
+      state.repeats = 1;
+      update();
+    }
+    const fixed = Object.entries(presets).map(([name, counts]) => [ctsl.button(name, () => load(counts)), counts]);
+    const random = Object.entries(drawn).map(([name, worlds]) => ctsl.button(name, () => {
+      state.draws += 1;
+      load(worlds[state.draws % worlds.length]);
+    }));
+    const clear = ctsl.button("Clear", () => load(repeated(0)));
+    const element = html("div.menu", { role: "group", "aria-label": "Worlds" }, fixed.map(([button]) => button), random, clear);
+    return [element, () => {
+      for (const [button, counts] of fixed) button.setAttribute("aria-pressed", `${counts}` === `${state.counts}`);
+    }];
+  }
+
+  const table = ctsl.forecastTable(opening.length, (goal, column, by) => {
+    state.counts[goal][column] = Math.min(Math.max(state.counts[goal][column] + by, 0), MOST);
+    update();
+  });
+
+  function world() {
+    const meter = html("div.meter", {}, html("i", {}));
+    const said = status();
+    return [html("div.information", {}, table.element, meter, said), ({ information, floors }) => {
+      table.show(state.counts, state.repeats, step === "guess" ? mapping : null);
+      meter.style.setProperty("--share", percent(information && information / floors.independent));
+      said.replaceChildren("The keys give away ", html("b", {}, information.toFixed(2)),
+        ` of the ${floors.independent.toFixed(2)} bits that it takes to name the goal.`);
+    }];
+  }
+
+  function guesses() {
+    const choice = ctsl.forecastChoice("Next mapping", opening.map((_, i) => `${i + 1}`), (chosen) => {
+      mapping = chosen;
+      update();
+    });
+    const both = html("div", { "aria-live": "polite" });
+    return [html("div.guesses", {}, choice, both), (model) => {
+      const sources = { independent: "counts all the contexts", joint: `counts only column ${mapping + 1}` };
+      both.replaceChildren(...Object.entries(model.guesses(mapping)).flatMap(([name, chances]) => [
+        title(looks[name].label, sources[name]),
+        ...chances.map((chance, goal) => bar({ ...looks[name], label: `Goal ${table.letter(goal)}` }, chance, percent(chance))),
+      ]));
+    }];
+  }
+
+  function length() {
+    const input = ctsl.range("Length of the world", longest, state.repeats);
+    input.min = 1;
+    input.oninput = () => {
+      state.repeats = input.valueAsNumber;
+      update();
+    };
+    const heading = html("div", {});
+    const strip = html("div.winners", { role: "img" });
+    return [html("div.length", {}, heading, input, strip), ({ size }) => {
+      const models = Array.from({ length: longest }, (_, i) => modelAt(i + 1));
+      const outcomes = models.map((model) => `${winner(model) || "level"} at ${model.size}`);
+      input.value = state.repeats;
+      input.setAttribute("aria-valuetext", `${size} contexts`);
+      heading.replaceChildren(title(`Length: ${size} contexts`, `${state.repeats} for each dot`));
+      strip.setAttribute("aria-label", `The winner at each length: ${outcomes.join(", ")}`);
+      strip.replaceChildren(...models.map(winner).map((name, i) => html(i + 1 === state.repeats ? "b" : "span",
+        { style: `--colour:${looks[name || "flat"].colour}` }, name ? looks[name].label[0] : "=")));
+    }];
+  }
+
+  function chart() {
+    const element = html("div", {});
+    return [element, (model) => {
+      element.replaceChildren(ctsl.forecastChart(model.curves(), step === "race" ? null : model.floors, looks));
+    }];
+  }
+
+  function outcome(model) {
+    if (!model.size) return "Put some contexts in the table.";
+    if (step === "hedge") return `The hedge ends by giving joint ${percent(model.trust)} of its trust.`;
+    if (!winner(model)) return "The two are level.";
+    return `${looks[winner(model)].label} wins by ${Math.abs(model.lead).toFixed(1)} bits.`;
+  }
+
+  function theory() {
+    const rows = html("div", {});
+    const said = status();
+    const unit = step === "hedge" ? "bits beyond the better one's" : "total surprise, in bits";
+    return [html("div.theory", {}, title("The forecast", unit), rows, said), (model) => {
+      const { meta, ...fixed } = model.regrets;
+      const full = Math.max(1, Math.abs(model.lead));
+      const regrets = [...bars(fixed, 1, full), bar({ ...looks.meta, label: "Hedge" }, meta / full, meta.toFixed(1))];
+      rows.replaceChildren(...(step === "hedge" ? regrets : bars(model.totals, 1)));
+      said.textContent = outcome(model);
+    }];
+  }
+
+  function agents() {
+    const rows = html("div", {});
+    const unit = step === "hedge" ? "presses beyond the better one's" : "key presses on the grid";
+    return [html("div.agents", {}, title("The agents", unit), rows), () => {
+      const race = races.find(({ counts }) => isShown(counts));
+      const note = race?.note ?? "They have not been raced in this world, so there is only the forecast.";
+      rows.replaceChildren(...(race ? bars(race.means, 0) : []), html("p.note", {}, note));
+    }];
+  }
+
+  const beside = { guess: [guesses], race: [chart], length: [length, chart], hedge: [length, chart] }[step];
+  const panels = [];
+  const place = (make) => {
+    const [element, show] = make();
+    panels.push(show);
+    return element;
+  };
+  root.dataset.step = step;
+  root.style.setProperty("--independent", looks.independent.colour);
+  root.style.setProperty("--joint", looks.joint.colour);
+  root.append(place(menu), html("div.columns", {},
+    place(world),
+    html("div.beside", {}, beside.map(place)),
+    races.length ? [theory, agents].map(place) : []));
+
+  function update() {
+    const model = modelAt(state.repeats);
+    memory.save(state);
+    for (const show of panels) show(model);
+  }
+  update();
+};
