@@ -23,18 +23,20 @@ window.ctsl = Object.assign(window.ctsl ?? {}, {
   forecastChart(curves, floors, looks) {
     const { html, svg } = ctsl;
     const WIDTH = 340;
-    const HEIGHT = 200;
+    const HEIGHT = 230;
     const FEW = 24; // the most contexts that have room for a marker each
     const PENS = {
       independent: { dashes: "none", marker: "M-3.2 0a3.2 3.2 0 1 0 6.4 0a3.2 3.2 0 1 0-6.4 0" },
       joint: { dashes: "6 3", marker: "M0-4.4 4 3H-4Z" },
     };
-    const box = { left: 38, right: WIDTH - 8, top: 8, bottom: HEIGHT - 38 };
+    const box = { left: 46, right: WIDTH - 8, top: 8, bottom: HEIGHT - 38 };
     const names = Object.keys(curves);
     const size = curves.joint.length;
-    const highest = Math.max(2.5, Math.ceil(2 * Math.max(...Object.values(curves).flat())) / 2);
+    const values = Object.values(curves).flat();
+    const highest = Math.max(2.25, ...values.map((bits) => Math.ceil(2 * bits - 0.4) / 2 + 0.25));
+    const lowest = floors ? Math.max(Math.ceil(2 * Math.min(floors.joint, ...values)) / 2 - 0.5, 0) : 0;
     const x = (context) => box.left + ((box.right - box.left) * (context - 0.5)) / size;
-    const y = (bits) => box.bottom - ((box.bottom - box.top) * bits) / highest;
+    const y = (bits) => box.bottom - ((box.bottom - box.top) * (bits - lowest)) / (highest - lowest);
     const points = (name) => curves[name].map((bits, i) => [x(i + 1), y(bits)]);
     const text = (x, y, words, more) => svg("text", { x, y, ...more }, `${words}`);
     const stroke = (name) => ({ stroke: looks[name].colour, "stroke-dasharray": PENS[name].dashes });
@@ -59,9 +61,10 @@ window.ctsl = Object.assign(window.ctsl ?? {}, {
 
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => size / step <= 8);
     const across = Array.from({ length: Math.floor(size / every) }, (_, i) => (i + 1) * every);
-    const up = Array.from({ length: Math.floor(highest) + 1 }, (_, bits) => bits);
+    const halves = Array.from({ length: 2 * (highest - lowest) + 1 }, (_, i) => lowest + i / 2);
+    const up = halves.length > 5 ? halves.filter(Number.isInteger) : halves;
     const ends = names.map((name) => `${curves[name].at(-1)?.toFixed(2)} bits for ${name}`).join(" and ");
-    const description = size ? `Surprise starts at ${curves.joint[0].toFixed(2)} bits, and ends at ${ends}.` : "No contexts.";
+    const description = size ? `The surprise at each context. At the last it is ${ends}.` : "No contexts.";
     const drawing = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": description },
       svg("path.axes", { d: `M${box.left} ${box.top}V${box.bottom}H${box.right}` }),
       across.map((context) => text(x(context), box.bottom + 11, context)),
@@ -73,8 +76,10 @@ window.ctsl = Object.assign(window.ctsl ?? {}, {
       names.map(line),
       size <= FEW ? names.flatMap(markers) : []);
 
-    const key = (label, sample) => html("span", {}, svg("svg", { viewBox: "0 0 24 8", "aria-hidden": true }, sample), label);
-    const legend = names.map((name) => key(looks[name].label, svg("polyline", { points: "0,4 24,4", ...stroke(name) })));
+    const swatch = (sample) => svg("svg", { viewBox: "0 0 24 8", "aria-hidden": true }, sample);
+    const key = (label, sample) => html("span", {}, swatch(sample), label);
+    const sample = (name) => svg("polyline", { points: "0,4 24,4", ...stroke(name) });
+    const legend = names.map((name) => key(looks[name].label, sample(name)));
     if (floors) legend.push(key("Floors", svg("path.floor", { d: "M0 4H24", stroke: "currentColor" })));
     return html("div.chart", {}, html("p.legend", {}, legend), drawing);
   },

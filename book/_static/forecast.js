@@ -3,7 +3,7 @@
 (window.ctsl ??= {}).forecast = (root, { step, alpha, level, longest, looks, presets, drawn, races }, memory) => {
   const { html, forecastBar: bar } = ctsl;
   const MOST = 9; // the dots that fit in a cell
-  const [opening] = Object.values(presets);
+  const [[, opening]] = presets;
   const state = memory.load() ?? { counts: structuredClone(opening), repeats: 1, draws: 0 };
   let mapping = 0; // that of the next context, whose goal is to be guessed
 
@@ -15,8 +15,8 @@
   const title = (text, unit) => html("p.title", {}, text, html("small", {}, ` ${unit}`));
   const status = () => html("p.status", { role: "status" });
 
-  function bars(values, digits, full = Math.max(...Object.values(values))) {
-    return Object.entries(values).map(([name, value]) => bar(looks[name], full && value / full, value.toFixed(digits)));
+  function bars(values, digits, full = Math.max(...values.map(([, value]) => value))) {
+    return values.map(([name, value]) => bar(looks[name], full && value / full, value.toFixed(digits)));
   }
 
   // A panel is its element, and a function that brings it up to date with the model of the table.
@@ -27,14 +27,14 @@
       state.repeats = 1;
       update();
     }
-    const fixed = Object.entries(presets).map(([name, counts]) => [ctsl.button(name, () => load(counts)), counts]);
-    const random = Object.entries(drawn).map(([name, worlds]) => ctsl.button(name, () => {
+    const fixed = presets.map(([name, counts]) => [ctsl.button(name, () => load(counts)), counts]);
+    const random = drawn.map(([name, worlds]) => ctsl.button(name, () => {
       state.draws += 1;
       load(worlds[state.draws % worlds.length]);
     }));
     const clear = ctsl.button("Clear", () => load(repeated(0)));
-    const element = html("div.menu", { role: "group", "aria-label": "Worlds" }, fixed.map(([button]) => button), random, clear);
-    return [element, () => {
+    const buttons = [...fixed.map(([button]) => button), ...random, clear];
+    return [html("div.menu", { role: "group", "aria-label": "Worlds" }, buttons), () => {
       for (const [button, counts] of fixed) button.setAttribute("aria-pressed", `${counts}` === `${state.counts}`);
     }];
   }
@@ -45,7 +45,7 @@
   });
 
   function world() {
-    const meter = html("div.meter", {}, html("i", {}));
+    const meter = html("div.meter", {}, html("b", {}, "Mutual information"), html("i", {}));
     const said = status();
     return [html("div.information", {}, table.element, meter, said), ({ information, floors }) => {
       table.show(state.counts, state.repeats, step === "guess" ? mapping : null);
@@ -60,14 +60,26 @@
       mapping = chosen;
       update();
     });
+    const goalLook = (name, goal) => ({ ...looks[name], label: `Goal ${table.letter(goal)}` });
     const both = html("div", { "aria-live": "polite" });
     return [html("div.guesses", {}, choice, both), (model) => {
       const sources = { independent: "counts all the contexts", joint: `counts only column ${mapping + 1}` };
       both.replaceChildren(...Object.entries(model.guesses(mapping)).flatMap(([name, chances]) => [
         title(looks[name].label, sources[name]),
-        ...chances.map((chance, goal) => bar({ ...looks[name], label: `Goal ${table.letter(goal)}` }, chance, percent(chance))),
+        ...chances.map((chance, goal) => bar(goalLook(name, goal), chance, percent(chance))),
       ]));
     }];
+  }
+
+  // A band for each run of lengths that have the same winner, with as much of its name as fits.
+  function stretches(winners) {
+    const starts = [...winners.keys()].filter((i) => winners[i] !== winners[i - 1]);
+    return starts.map((start, i) => {
+      const span = (starts[i + 1] ?? winners.length) - start;
+      const { label, colour } = looks[winners[start]] ?? { label: "Level", colour: looks.flat.colour };
+      const name = label.length <= 2.5 * span ? label : `${label.slice(0, span > 1 ? 3 : 1)}.`;
+      return html("span", { style: `--colour:${colour};flex:${span}` }, name);
+    });
   }
 
   function length() {
@@ -84,10 +96,9 @@
       const outcomes = models.map((model) => `${winner(model) || "level"} at ${model.size}`);
       input.value = state.repeats;
       input.setAttribute("aria-valuetext", `${size} contexts`);
-      heading.replaceChildren(title(`Length: ${size} contexts`, `${state.repeats} for each dot`));
+      heading.replaceChildren(title(`Length: ${size} contexts`, `(${state.repeats} for each dot)`));
       strip.setAttribute("aria-label", `The winner at each length: ${outcomes.join(", ")}`);
-      strip.replaceChildren(...models.map(winner).map((name, i) => html(i + 1 === state.repeats ? "b" : "span",
-        { style: `--colour:${looks[name || "flat"].colour}` }, name ? looks[name].label[0] : "=")));
+      strip.replaceChildren(...stretches(models.map(winner)));
     }];
   }
 
@@ -100,30 +111,34 @@
 
   function outcome(model) {
     if (!model.size) return "Put some contexts in the table.";
-    if (step === "hedge") return `The hedge ends by giving joint ${percent(model.trust)} of its trust.`;
     if (!winner(model)) return "The two are level.";
+    if (step === "hedge") {
+      const trust = Math.max(model.trust, 1 - model.trust);
+      return `The hedge ends ${trust > 0.99 ? "over 99%" : percent(trust)} sure of ${winner(model)}.`;
+    }
     return `${looks[winner(model)].label} wins by ${Math.abs(model.lead).toFixed(1)} bits.`;
   }
 
   function theory() {
     const rows = html("div", {});
     const said = status();
-    const unit = step === "hedge" ? "bits beyond the better one's" : "total surprise, in bits";
+    const unit = step === "hedge" ? "extra surprise, in bits" : "total surprise, in bits";
     return [html("div.theory", {}, title("The forecast", unit), rows, said), (model) => {
       const { meta, ...fixed } = model.regrets;
       const full = Math.max(1, Math.abs(model.lead));
-      const regrets = [...bars(fixed, 1, full), bar({ ...looks.meta, label: "Hedge" }, meta / full, meta.toFixed(1))];
-      rows.replaceChildren(...(step === "hedge" ? regrets : bars(model.totals, 1)));
+      const hedge = bar({ ...looks.meta, label: "Hedge" }, meta / full, meta.toFixed(1));
+      const regrets = [...bars(Object.entries(fixed), 1, full), hedge];
+      rows.replaceChildren(...(step === "hedge" ? regrets : bars(Object.entries(model.totals), 1)));
       said.textContent = outcome(model);
     }];
   }
 
   function agents() {
     const rows = html("div", {});
-    const unit = step === "hedge" ? "presses beyond the better one's" : "key presses on the grid";
+    const unit = step === "hedge" ? "extra key presses" : "key presses on the grid";
     return [html("div.agents", {}, title("The agents", unit), rows), () => {
       const race = races.find(({ counts }) => isShown(counts));
-      const note = race?.note ?? "They have not been raced in this world, so there is only the forecast.";
+      const note = race?.note ?? "For this world at this length we have only the forecast, and no race.";
       rows.replaceChildren(...(race ? bars(race.means, 0) : []), html("p.note", {}, note));
     }];
   }

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
-from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,6 +15,7 @@ from ctsl_book.fifteen.races import Race
 from ctsl_book.fifteen.worlds import Counts
 
 WIDTH = 4.4  # inches, which a phone shows whole
+DOT = 3.5  # points
 
 
 def draw_table(ax: Axes, counts: Counts) -> None:
@@ -25,8 +25,8 @@ def draw_table(ax: Axes, counts: Counts) -> None:
     tiles = {"cmap": ListedColormap(["0.95", GOAL]), "vmin": 0, "vmax": 1, "edgecolors": "white"}
     ax.pcolormesh(np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5, used > 0, **tiles)
     for (row, column), count in np.ndenumerate(used):
-        across = column + (np.arange(count) - (count - 1) / 2) * 0.27
-        ax.plot(across, [row] * count, "o", color=style.INK, markersize=11 / max(*used.shape, 2.5))
+        across = column + (np.arange(count) - (count - 1) / 2) * 0.3
+        ax.plot(across, [row] * count, "o", color=style.INK, markersize=DOT)
     ax.set_xticks(range(columns), [str(column + 1) for column in range(columns)])
     ax.set_yticks(range(rows), ascii_uppercase[:rows])
     ax.set(xlabel="Mapping", ylabel="Goal", aspect="equal", frame_on=False)
@@ -36,18 +36,18 @@ def draw_table(ax: Axes, counts: Counts) -> None:
 
 def tables(worlds: Mapping[str, Counts], height: float = 2.3) -> Figure:
     """Titled tables, side by side."""
-    width = min(WIDTH, height * len(worlds))
-    figure, axes = style.figure(1, len(worlds), width=width, height=height, squeeze=False)
+    figure, axes = style.figure(1, len(worlds), width=WIDTH, height=height, squeeze=False)
     for ax, (title, counts) in zip(axes[0], worlds.items(), strict=True):
         draw_table(ax, counts)
         ax.set_title(title, fontsize=10)
+        ax.set_anchor("N")
     return figure
 
 
 def two_races(races: Mapping[str, Race]) -> Figure:
     """A row for each titled world: its table, the forecast, and how the agents did."""
     options = {"width_ratios": [2, 3, 3], "squeeze": False}
-    figure, axes = style.figure(len(races), 3, height=1.8 * len(races), **options)
+    figure, axes = style.figure(len(races), 3, height=1.9 * len(races), **options)
     for (table, theory, grid), (title, race) in zip(axes, races.items(), strict=True):
         draw_table(table, race.counts)
         table.set_title(title, fontsize=10)
@@ -69,7 +69,7 @@ def lengths(counts: Counts, repeats: Sequence[int]) -> Figure:
         arrivals = np.arange(len(lower)) + 1
         for name, rival in zip(curves, reversed(curves.values()), strict=True):
             colour = style.look(name).color
-            style.line(ax, arrivals, curves[name], agent=name, markevery=times)
+            style.line(ax, arrivals, curves[name], agent=name, markevery=2 * times)
             is_lower = rival > lower
             shading = {"color": colour, "alpha": 0.25, "linewidth": 0, "interpolate": True}
             ax.fill_between(arrivals, curves[name], rival, where=is_lower, **shading)
@@ -77,7 +77,8 @@ def lengths(counts: Counts, repeats: Sequence[int]) -> Figure:
         winner = forecast.winner(counts * times)
         outcome = f"{winner} wins" if winner else "they are level"
         ax.set_title(f"{len(lower)} contexts: {outcome}", fontsize=10)
-        ax.set(xlabel="Contexts, as they arrive", ylim=(0.5, 2.25))
+        ax.set(xlabel="Contexts, as they arrive", ylim=(0.5, 2.1))
+        ax.locator_params("x", integer=True)
     axes[0].set_ylabel("Surprise (bits)")
     axes[-1].legend(frameon=False)
     return figure
@@ -86,13 +87,13 @@ def lengths(counts: Counts, repeats: Sequence[int]) -> Figure:
 def regrets(races: Mapping[str, Race]) -> Figure:
     """A row for each titled world: its table, and what each agent loses to the better one."""
     options = {"width_ratios": [2, 3], "squeeze": False}
-    figure, axes = style.figure(len(races), 2, width=WIDTH, height=1.7 * len(races), **options)
+    figure, axes = style.figure(len(races), 2, width=WIDTH, height=1.9 * len(races), **options)
     for (table, grid), (title, race) in zip(axes, races.items(), strict=True):
         draw_table(table, race.counts)
         table.set_title(title, fontsize=10)
         _draw_bars(grid, race.means, ".0f", race.margins)
         grid.sharex(axes[0, 1])
-    grid.set_xlabel(fill("Key presses beyond the better fixed agent's", 24))
+    grid.set_xlabel("Key presses beyond the\nbetter fixed agent's")
     return figure
 
 

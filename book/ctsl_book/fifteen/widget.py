@@ -27,6 +27,7 @@ def picture(
     A race is shown whenever the reader's table is the one that it was run in. Each list that is
     ``drawn`` has a button, which goes through its worlds in turn.
     """
+    # Whatever has an order is a list, because a notebook sorts the keys of a dict.
     looks = {name: style.look(name) for name in ("independent", "joint", "flat", "meta")}
     return {
         "step": step,
@@ -34,8 +35,8 @@ def picture(
         "level": forecast.LEVEL,
         "longest": forecast.LONGEST,
         "looks": {name: {"label": at.label, "colour": at.color} for name, at in looks.items()},
-        "presets": {name: counts.tolist() for name, counts in presets.items()},
-        "drawn": {name: np.array(tables).tolist() for name, tables in (drawn or {}).items()},
+        "presets": [(name, counts.tolist()) for name, counts in presets.items()],
+        "drawn": [(name, np.array(tables).tolist()) for name, tables in (drawn or {}).items()],
         "races": [_described(race) for race in races],
     }
 
@@ -47,9 +48,9 @@ def random_worlds(seed: int) -> dict[str, list[worlds.Counts]]:
 
 
 def _described(race: Race) -> Data:
-    margin = ceil(max(race.margins))
+    margin = ceil(max(race.margins))  # one that covers every bar
     return {
         "counts": race.counts.tolist(),
-        "means": race.means,
-        "note": f"Means of {len(race.presses)} runs, with 95% intervals within ±{margin}.",
+        "means": [*race.means.items()],
+        "note": f"Means of {len(race.presses)} runs, ±{margin} (95% interval).",
     }

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ctsl.engine.task import Context, Task
-from ctsl.paper.studies import PAIRS
+from ctsl.paper.studies import M0, M1, M2, M3
 from ctsl_book.shared.sequences import KINDS
 
 Counts: TypeAlias = NDArray[np.int64]
@@ -33,9 +33,10 @@ def table_of(task: Task) -> Counts:
 
 
 def weak_link() -> Task:
-    """Simulation 1's four pairings, with A1 and B2 three times as common as the others."""
-    a1, b1, a2, b2 = PAIRS["sim1"]
-    pairs = [a1, a1, a1, a2, b1, b2, b2, b2]
+    """Two goals and four mappings. Each mapping has its usual goal three times out of four."""
+    a, b = (0, 0), (5, 5)
+    usual = {M0: (a, a, a, b), M1: (a, a, a, b), M2: (b, b, b, a), M3: (b, b, b, a)}
+    pairs = [(goal, mapping) for mapping, goals in usual.items() for goal in goals]
     return Task([Context(name, goal, mapping) for name, (goal, mapping) in enumerate(pairs)])
 
 
