@@ -22,8 +22,9 @@ def draw_table(ax: Axes, counts: Counts) -> None:
     """A dot for each context, without the rows and columns that are empty."""
     used = counts[counts.any(axis=1)][:, counts.any(axis=0)]
     rows, columns = used.shape
-    tiles = {"cmap": ListedColormap(["0.95", GOAL]), "vmin": 0, "vmax": 1, "edgecolors": "white"}
-    ax.pcolormesh(np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5, used > 0, **tiles)
+    edges = [np.arange(cells + 1) - 0.5 for cells in (columns, rows)]
+    tints = ListedColormap(["0.95", GOAL])
+    ax.pcolormesh(*edges, used > 0, cmap=tints, vmin=0, vmax=1, edgecolors="white")
     for (row, column), count in np.ndenumerate(used):
         across = column + (np.arange(count) - (count - 1) / 2) * 0.3
         ax.plot(across, [row] * count, "o", color=style.INK, markersize=DOT)
@@ -46,8 +47,8 @@ def tables(worlds: Mapping[str, Counts], height: float = 2.3) -> Figure:
 
 def two_races(races: Mapping[str, Race]) -> Figure:
     """A row for each titled world: its table, the forecast, and how the agents did."""
-    options = {"width_ratios": [2, 3, 3], "squeeze": False}
-    figure, axes = style.figure(len(races), 3, height=1.9 * len(races), **options)
+    rows = len(races)
+    figure, axes = style.figure(rows, 3, height=1.9 * rows, width_ratios=[2, 3, 3], squeeze=False)
     for (table, theory, grid), (title, race) in zip(axes, races.items(), strict=True):
         draw_table(table, race.counts)
         table.set_title(title, fontsize=10)

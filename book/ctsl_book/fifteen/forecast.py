@@ -59,8 +59,8 @@ def _mean_log(sizes: Counts, weight: float) -> NDArray[np.float64]:
     total = sizes.sum()
     earlier = np.arange(total)[:, None]
     mean = np.zeros(total)
-    for size in sizes[sizes > 0]:
+    for size, groups in zip(*np.unique(sizes[sizes > 0], return_counts=True), strict=True):
         alike = np.arange(size)
         chances = hypergeom.pmf(alike, total - 1, size - 1, earlier) if total > 1 else [[1.0]]
-        mean += size / total * (chances @ np.log2(alike + weight))
+        mean += groups * size / total * (chances @ np.log2(alike + weight))
     return mean
