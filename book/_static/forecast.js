@@ -96,7 +96,7 @@
       const outcomes = models.map((model) => `${winner(model) || "level"} at ${model.size}`);
       input.value = state.repeats;
       input.setAttribute("aria-valuetext", `${size} contexts`);
-      heading.replaceChildren(title(`Length: ${size} contexts`, `(${state.repeats} for each dot)`));
+      heading.replaceChildren(title(`Length: ${size} contexts`, `(${state.repeats} per dot)`));
       strip.setAttribute("aria-label", `The winner at each length: ${outcomes.join(", ")}`);
       strip.replaceChildren(...stretches(models.map(winner)));
     }];

@@ -195,6 +195,9 @@ def test_at_320_px_it_fits_has_large_cells_and_passes_axe(visit, violations, the
         assert min(after["width"], after["height"]) >= 44
         assert live.evaluate(OUTSIDE) == 0
     assert violations(tab) == []
+    height = live.locator(".length").bounding_box()["height"]
+    live.get_by_role("slider").press("End")  # a heading that wrapped would move it under the finger
+    assert live.locator(".length").bounding_box()["height"] == height
 
 
 def test_without_scripts_each_step_is_a_captioned_figure(visit):
