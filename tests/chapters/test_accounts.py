@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 
 from ctsl import Context, Results, Task
 from ctsl_book.shared import borrowing
@@ -33,9 +32,3 @@ def test_a_simplified_model_gets_the_clues_from_before_each_step():
         return [(0, 0)] if not (empty if joint else presses) else []
 
     assert borrowing.agreement(RESULTS, model).iloc[0].tolist() == [0.75, 1]
-
-
-def test_extra_steps_are_summed_within_a_run_and_paired():
-    spent = pd.DataFrame({"agent": ["flat", "joint"] * 4, "run": [0] * 4 + [1] * 4, "when": "x"})
-    found = accounts.extra(spent.assign(steps=[1, 2, 3, 4, 50, 52, 60, 62]), ["when"])["x"]
-    assert (found.value, found.se) == pytest.approx((3, 1))

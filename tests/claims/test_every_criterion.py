@@ -68,7 +68,7 @@ def costs(seed=0, *, spread=0.1, **means):
 @pytest.mark.parametrize(("module", "name"), [(sim1, "sim1"), (sim2, "sim2")])
 def test_simulations(module, name):
     def world(results):
-        return module.compare(results, results, SETTINGS)
+        return module.compare(results, results, results, SETTINGS)
 
     real = run(name)
     alike = [replace(c, goal=(2, 2), mapping="UUUUUUDR") for c in real.task.contexts]
@@ -138,6 +138,21 @@ def test_a_cost_that_falls_before_it_rises_follows_neither_law():
     assert growth.lead("trials", "independent", "exponential").interval[0] > 0
     found = rooms._growth({"area": growth, "rooms": growth}, "trials")
     assert not found["area.exponential.independent"].holds
+    assert not found["any_strategy"].holds
+
+
+@pytest.mark.parametrize(("curved", "straight"), [("steps", "trials"), ("trials", "steps")])
+def test_exponential_growth_is_judged_in_each_unit_apart(curved, straight):
+    parts = []
+    for x in (0, 4, 8):
+        runs = costs(x, independent=1, joint=1).assign(task=x)
+        runs[curved] *= 20 * np.exp(x / 4)
+        runs[straight] *= 40 + 9 * x
+        parts.append(runs)
+    growths = dict.fromkeys(rooms.LAWS, Growth(pd.concat(parts)))
+    for name in ("area.exponential.independent", "any_strategy"):
+        assert rooms._growth(growths, curved)[name].holds
+        assert not rooms._growth(growths, straight)[name].holds
 
 
 @cache

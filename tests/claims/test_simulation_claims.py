@@ -13,6 +13,7 @@ from ctsl_book.audit import simulations
 from ctsl_book.audit.verdicts import Verdict
 from ctsl_book.shared import borrowing
 from ctsl_book.sim1 import claims as sim1
+from ctsl_book.sim1 import eq11
 from ctsl_book.sim2 import claims as sim2
 from ctsl_book.transitions import claims as transitions
 
@@ -41,16 +42,43 @@ def swapped(results):
     ],
 )
 def test_claims_fail_when_the_agents_are_swapped(module, name, ids):
-    found = module.compare(run(name), swapped(run(name)), SETTINGS)
+    found = module.compare(run(name), swapped(run(name)), run(name), SETTINGS)
     for claim in (found[f"{name}.{id}"] for id in ids.split()):
         assert claim.ours.holds and not claim.text.holds, claim.id
 
 
 def test_other_parameters_void_only_the_claims_that_depend_on_them():
-    found = sim1.compare(run("sim1"), run("sim1"), SETTINGS | {"alpha": 2.0})
+    found = sim1.compare(run("sim1"), run("sim1"), run("sim1"), SETTINGS | {"alpha": 2.0})
     assert found["sim1.mean.flat"].verdict == Verdict.NOT_APPLICABLE
+    assert found["sim1.printed_eq11"].verdict == Verdict.NOT_APPLICABLE
     assert "alpha is 2" in found["sim1.mean.flat"].departure
     assert found["sim1.design"].verdict == found["sim1.special_case"].verdict == Verdict.REPRODUCED
+
+
+def test_the_rerun_changes_only_the_rule_for_keys():
+    study = paper.study("sim1")
+    again = eq11.rerun(simulate(study.task, study.agents, runs=3, seed=5))
+    assert (again.seed, len(again.runs)) == (5, 9)
+    for name, agent in again.agents.items():
+        assert agent.key_rule == "printed"
+        assert replace(agent, key_rule="program") == study.agents[name]
+
+
+@pytest.mark.parametrize(
+    ("saved", "holds"),
+    [
+        ({"flat": 20, "independent": 10, "joint": 10}, True),
+        ({"flat": 20, "independent": 10, "joint": 0}, False),
+        ({"flat": 20, "independent": 10, "joint": 150}, False),
+        ({"flat": 150, "independent": 10, "joint": 10}, False),
+    ],
+)
+def test_the_printed_rule_must_help_every_agent_and_keep_the_winner(saved, holds):
+    race = run("sim1")
+    luck = np.where(race.runs["run"] % 2, 1, -1)
+    steps = race.runs["steps"] - race.runs["agent"].map(saved).astype(int) + luck
+    printed = replace(race, runs=race.runs.assign(steps=steps))
+    assert eq11.finding(race, printed, "independent").holds == holds
 
 
 def test_the_design_claim_rejects_the_other_task():

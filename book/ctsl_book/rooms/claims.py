@@ -30,6 +30,7 @@ PAPER = {
 }
 RATIOS = {a: claims.rows("rooms")[f"ratio.{a}"]["printed"] for a in ("joint", "independent")}
 LAWS = {"area": "exponential", "rooms": "linear"}
+FITS = 10  # of the exponential law: five curves, in two units
 
 
 def compare(race: Results, others: pd.DataFrame, growths: Mapping[str, Growth]) -> Claims:
@@ -39,8 +40,7 @@ def compare(race: Results, others: pd.DataFrame, growths: Mapping[str, Growth]) 
     the keys "area", "rooms" and, for the independent agent in larger matched rooms, "matched".
     """
     entries, presses = (_races(race, others, cost) | _growth(growths, cost) for cost in COSTS)
-    either = {"compounding": _compounding(race), "any_strategy": _any_strategy(growths)}
-    return claims.judge("rooms", entries | either, presses)
+    return claims.judge("rooms", entries | {"compounding": _compounding(race)}, presses)
 
 
 def at_seed(seed: int) -> Claims:
@@ -82,19 +82,25 @@ def _races(race: Results, others: pd.DataFrame, cost: str) -> claims.Measured:
 
 
 def _growth(growths: Mapping[str, Growth], cost: str) -> claims.Measured:
-    found: claims.Measured = {}
+    found: claims.Measured = {"any_strategy": _any_strategy(growths, cost)}
     for name, law in LAWS.items():
         growth = growths[name]
         found[f"{name}.faster"] = growth.faster(cost, law)
-        for agent, runs in growth.runs.groupby("agent"):
-            lead, points = growth.lead(cost, str(agent), law), runs.pivot_table(cost, "run", "task")
-            rise = stats.mean(points.iloc[:, points.shape[1] // 2] - points.iloc[:, 0])
-            shown = f"lead: {claims.tested(lead)}; rise by the middle: {rise:.1f}"
-            found[f"{name}.grows.{agent}"] = growth.fits[cost, str(agent), law].rate
-            found[f"{name}.{law}.{agent}"] = margins.finding(
-                [margins.above(lead), rise], shown, lead
-            )
+        for agent in growth.runs["agent"].unique():
+            found[f"{name}.grows.{agent}"] = growth.fits[cost, agent, law].rate
+            found[f"{name}.{law}.{agent}"] = _follows(growth, cost, agent, law)
     return found
+
+
+def _follows(
+    growth: Growth, cost: str, agent: str, law: str, level: float = claims.SIGNIFICANT
+) -> Finding:
+    """Whether a law fits better than the other, and the cost has risen by the middle task."""
+    lead = growth.lead(cost, agent, law)
+    points = growth.runs[growth.runs["agent"] == agent].pivot_table(cost, "run", "task")
+    rise = stats.mean(points.iloc[:, points.shape[1] // 2] - points.iloc[:, 0])
+    shown = f"lead: {claims.tested(lead)}; rise by the middle: {rise:.1f}"
+    return margins.finding([margins.above(lead, level), rise], shown, lead)
 
 
 def _compounding(race: Results) -> Finding:
@@ -106,17 +112,17 @@ def _compounding(race: Results) -> Finding:
     return margins.finding(rises, shown) if every_room else Finding(False, shown)
 
 
-def _any_strategy(growths: Mapping[str, Growth]) -> Finding:
-    tests = [
-        (agent, growth.lead(cost, agent, law))
-        for growth in growths.values()
-        for cost, agent, law in growth.fits
-        if law == "exponential"
-    ]
-    best, wins = [], []
+def _any_strategy(growths: Mapping[str, Growth], cost: str) -> Finding:
+    """Whether each agent has at least one curve that follows the exponential law."""
+    best = []
+    wins = []
     for agent in ("independent", "joint"):
-        level = claims.SIGNIFICANT / len(tests)
-        own = [margins.above(lead, level) for whose, lead in tests if whose == agent]
-        best.append(stats.Estimate(max(margin.t for margin in own), 1))  # in standard errors
-        wins.append(f"{agent} in {sum(margin.value > 0 for margin in own)} of {len(own)}")
+        curves = [
+            _follows(growth, cost, agent, "exponential", claims.SIGNIFICANT / FITS)
+            for growth in growths.values()
+            if (cost, agent, "exponential") in growth.fits
+        ]
+        clearance = max(min(margin.t for margin in curve.margins) for curve in curves)
+        best.append(stats.Estimate(clearance, 1))  # in standard errors
+        wins.append(f"{agent} in {sum(curve.holds for curve in curves)} of {len(curves)} curves")
     return margins.finding(best, listed(wins))

@@ -79,21 +79,36 @@ def agreement(results: Results, model: Callable[..., Collection[Any]]) -> pd.Dat
 
 def _moments(results: Results, agent: str) -> Iterator[tuple[Any, ...]]:
     """Before each step in a new context: the contexts met, the clues, and the goals reused."""
-    contexts, trial = results.task.contexts, ["agent", "run", "trial"]
-    first = results.trials.loc[(results.trials["visit"] == 1) & (results.trials["agent"] == agent)]
-    visits: dict[int, dict[int, list[Any]]] = {}
-    wanted = [*trial, "context", "reward_cluster", "key", "move", "next_x", "next_y"]
-    for step in results.steps[wanted].merge(first[trial]).itertuples():
-        visits.setdefault(step.run, {}).setdefault(step.context, []).append(step)  # type: ignore[arg-type]
+    contexts = results.task.contexts
     goals = {context.goal for context in contexts}
-    for run in visits.values():
+    reused = cache(partial(_reused, results.task))
+    for run in _first_visits(results, agent):
         for place, (context, steps) in list(enumerate(run.items()))[1:]:
             met = tuple(sorted((contexts[c].goal, contexts[c].mapping) for c in [*run][:place]))
             presses: frozenset[tuple[int, str]] = frozenset()
             empty: frozenset[Any] = frozenset()
-            for step in steps:
-                others = {int(c) for c in step.reward_cluster.split("+")} - {context}
-                reused: list[Any] = [contexts[c].goal for c in others]
-                yield met, presses, empty, frozenset(reused or [None])
-                presses |= {(step.key, LETTER[step.move])}
-                empty |= {(step.next_x, step.next_y)} & goals
+            for cluster, key, move, x, y in steps:
+                yield met, presses, empty, reused(context, cluster)
+                if (key, LETTER[move]) not in presses:
+                    presses |= {(key, LETTER[move])}
+                if (x, y) in goals:
+                    empty |= {(x, y)}
+
+
+def _first_visits(results: Results, agent: str) -> Iterator[dict[int, list[Any]]]:
+    """For each run, the steps of the first visit to each context, in the order of arrival."""
+    trial = ["agent", "run", "trial"]
+    first = results.trials.loc[(results.trials["visit"] == 1) & (results.trials["agent"] == agent)]
+    wanted = ["context", "reward_cluster", "key", "move", "next_x", "next_y"]
+    for _, steps in results.steps[[*trial, *wanted]].merge(first[trial]).groupby("run")[wanted]:
+        visits: dict[int, list[Any]] = {}
+        for context, *step in steps.to_numpy().tolist():
+            visits.setdefault(context, []).append(step)
+        yield visits
+
+
+def _reused(task: Task, context: int, cluster: str) -> frozenset[Any]:
+    """The goals of the other contexts in a cluster, such as "0+2". None stands for no other."""
+    others = {int(other) for other in cluster.split("+")} - {context}
+    goals: list[Any] = [task.contexts[other].goal for other in others]
+    return frozenset(goals or [None])

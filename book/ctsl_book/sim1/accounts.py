@@ -2,9 +2,7 @@
 
 import pandas as pd
 
-from ctsl.analysis import stats
 from ctsl.running.results import Results
-from ctsl_book.shared import contrasts
 
 TRIAL = ["agent", "run", "trial"]
 
@@ -30,9 +28,3 @@ def alone(results: Results, agent: str) -> float:
     later = results.trials[(results.trials["visit"] > 1) & (results.trials["agent"] == agent)]
     clusters = results.steps.merge(later[TRIAL])["reward_cluster"]
     return float(1 - clusters.str.contains("+", regex=False).mean())
-
-
-def extra(spent: pd.DataFrame, by: list[str]) -> pd.Series:
-    """The joint agent's steps less the flat agent's, in each part of a table of steps spent."""
-    steps = contrasts.by_run(spent.groupby(["agent", "run", *by])["steps"].sum().reset_index(), by)
-    return (steps["joint"] - steps["flat"]).groupby(by).agg(stats.mean)

@@ -13,12 +13,18 @@ from ctsl.running.simulation import simulate
 from ctsl_book.audit import claims, simulations
 from ctsl_book.audit.comparisons import gap, race
 from ctsl_book.shared import curves
+from ctsl_book.sim1 import eq11
 
 PRINTED = claims.printed("sim1")
 
 
-def compare(published: Results, text: Results, settings: Mapping[str, float]) -> claims.Claims:
-    """The section's claims, given both readings' results and their alpha, beta and gamma."""
+def compare(
+    published: Results, text: Results, printed: Results, settings: Mapping[str, float]
+) -> claims.Claims:
+    """The section's claims, given both readings' results and their alpha, beta and gamma.
+
+    ``printed`` is the `eq11.rerun` of ``published``, on which our own finding rests.
+    """
     task = published.task
     mapping, reward = first_step_bits(task)
     anywhere = entropy([True] + [False] * (task.grid.cells - 1))
@@ -30,9 +36,10 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         "bits.reward": reward,
         "bits.asymmetry": (mapping > max(reward, anywhere), against),
     }
+    own = {"printed_eq11": eq11.finding(published, printed, "independent")}
     found = claims.judge(
         "sim1",
-        _measure(published) | of_the_task,
+        _measure(published) | of_the_task | own,
         _measure(text),
         both_beat_flat=simulations.both_beat_flat(published),
         anywhere=anywhere,
@@ -43,7 +50,8 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
 
 def at_seed(seed: int) -> claims.Claims:
     """The claims at the paper's settings and any seed."""
-    return compare(*simulations.both_readings("sim1", seed), simulations.PAPER)
+    published, text = simulations.both_readings("sim1", seed)
+    return compare(published, text, eq11.rerun(published), simulations.PAPER)
 
 
 def first_step_bits(task: Task) -> tuple[float, float]:

@@ -10,14 +10,20 @@ from ctsl_book.audit.comparisons import gap, race
 from ctsl_book.shared import curves
 from ctsl_book.shared.borrowing import borrowing
 from ctsl_book.shared.words import p_text
+from ctsl_book.sim1 import eq11
 
 PRINTED = claims.printed("sim2")
 WINS = [("independent", "flat"), ("joint", "flat"), ("joint", "independent")]
 HIGHLY = 0.001  # our number for the paper's "highly significant"
 
 
-def compare(published: Results, text: Results, settings: Mapping[str, float]) -> claims.Claims:
-    """The section's claims, given both readings' results and their alpha, beta and gamma."""
+def compare(
+    published: Results, text: Results, printed: Results, settings: Mapping[str, float]
+) -> claims.Claims:
+    """The section's claims, given both readings' results and their alpha, beta and gamma.
+
+    ``printed`` is the `eq11.rerun` of ``published``, on which our own finding rests.
+    """
     task = published.task
     goals, shared = {context.goal for context in task.contexts}, shared_keys(task)
     overlaps = [keys for keys in shared.values() if keys]
@@ -27,9 +33,10 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
         "orthogonal.rewards": (len(goals) == 4, f"{len(goals)} different cells"),
         "orthogonal.mappings": (not overlaps, sharing),
     }
+    own = {"printed_eq11": eq11.finding(published, printed, "joint")}
     found = claims.judge(
         "sim2",
-        _measure(published) | of_the_task,
+        _measure(published) | of_the_task | own,
         _measure(text),
         both_beat_flat=simulations.both_beat_flat(published),
         mappings_differ=len({context.mapping for context in task.contexts}) == 4,
@@ -39,7 +46,8 @@ def compare(published: Results, text: Results, settings: Mapping[str, float]) ->
 
 def at_seed(seed: int) -> claims.Claims:
     """The claims at the paper's settings and any seed."""
-    return compare(*simulations.both_readings("sim2", seed), simulations.PAPER)
+    published, text = simulations.both_readings("sim2", seed)
+    return compare(published, text, eq11.rerun(published), simulations.PAPER)
 
 
 def shared_keys(task: Task) -> dict[tuple[str, str], int]:
