@@ -124,5 +124,5 @@ def _any_strategy(growths: Mapping[str, Growth], cost: str) -> Finding:
         ]
         clearance = max(min(margin.t for margin in curve.margins) for curve in curves)
         best.append(stats.Estimate(clearance, 1))  # in standard errors
-        wins.append(f"{agent} in {sum(curve.holds for curve in curves)} of {len(curves)} curves")
+        wins.append(f"{agent} in {sum(curve.holds for curve in curves)} of {len(curves)}")
     return margins.finding(best, listed(wins))
