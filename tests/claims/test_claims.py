@@ -7,7 +7,7 @@ import pytest
 from scipy.special import ndtr
 
 from ctsl.analysis.stats import Estimate
-from ctsl_book.audit import claims, stability
+from ctsl_book.audit import claims, display, stability
 from ctsl_book.audit.verdicts import Claims, Verdict
 
 X = np.random.default_rng(0).normal(100, 10, 150)
@@ -39,7 +39,19 @@ def toy(ours, text=None, id="toy.claim", facts=(), **row):
 def test_verdicts(row, good, bad):
     assert toy(good, **row).verdict == toy(good, good, **row).verdict == Verdict.REPRODUCED
     assert toy(good, bad, **row).verdict == Verdict.AUTHORS_ONLY
-    assert toy(bad, **row).verdict == toy(bad, good, **row).verdict == Verdict.NOT_REPRODUCED
+    assert toy(bad, **row).verdict == toy(bad, bad, **row).verdict == Verdict.NOT_REPRODUCED
+
+
+@pytest.mark.parametrize(("row", "good", "bad"), CASES)
+def test_the_text_can_earn_a_caveat_but_not_for_a_number_from_the_programs_runs(row, good, bad):
+    by_chance = row["kind"] in ("mean", "sd", "estimate", "p-value")
+    expected = Verdict.NOT_REPRODUCED if by_chance else Verdict.TEXT_ONLY
+    assert toy(bad, good, **row).verdict == expected
+
+
+def test_an_excuse_comes_before_the_text():
+    assert toy(Estimate(1, 1), Estimate(9, 1), excuse="WEAKER").verdict == Verdict.WEAKER
+    assert toy(Estimate(-1, 1), Estimate(9, 1), excuse="WEAKER").verdict == Verdict.TEXT_ONLY
 
 
 def test_an_excuse_needs_its_fact_or_the_right_sign():
@@ -78,7 +90,8 @@ def test_a_distance_foretells_how_often_a_verdict_flips():
         ([0, 0, 0], [6, 6, 6], 3, "ours"),  # near, on the failing side
         ([3, 9, 15], [6, 6, 6], 3, "ours"),  # the seeds scatter by more than the standard error
         ([6, 6, 6], [1, 3, 3], 2, "text"),
-        ([-6, -6, -6], [1, 3, 3], 3, ""),  # the text's finding cannot change this verdict
+        ([-6, -6, -6], [1, 3, 3], 2, "text alone"),
+        ([-6, -6, -6], [9, 9, 9], 3, ""),
     ],
 )
 def test_what_is_borderline(ours, text, held, borderline):
@@ -86,6 +99,30 @@ def test_what_is_borderline(ours, text, held, borderline):
     margins = [c.ours.margins for c in found], [c.text.margins for c in found]
     row = stability.summarise([c.verdict for c in found], *margins)
     assert (row["held"], row["borderline"]) == (held, borderline)
+
+
+def test_a_near_text_excuses_only_the_changes_that_it_can_cause():
+    allowed = {verdict for verdict in Verdict if stability.by_chance("text alone", verdict)}
+    assert allowed == {Verdict.TEXT_ONLY, Verdict.NOT_REPRODUCED}
+    assert not stability.by_chance("text", Verdict.TEXT_ONLY)
+
+
+def card(text, held):
+    seeds = {"usual": Verdict.AUTHORS_ONLY, "borderline": "text", "held": held, "seeds": 10}
+    return display.entry(toy(Estimate(9, 1), Estimate(text, 1)).record() | seeds)
+
+
+def test_a_cards_sentence_agrees_with_its_marks():
+    assert "✗" in card(0, 6)
+    assert "but not with those" in card(0, 6)
+    assert "✗" not in card(9, 6)
+    assert "but not with those" not in card(9, 6)
+    assert "In this build it is reproduced, but" in card(9, 6)
+
+
+def test_only_a_verdict_that_did_change_is_marked():
+    assert ">at 6 of 10 seeds<" in card(0, 6)
+    assert "dashed" not in card(0, 10)
 
 
 @pytest.mark.parametrize(

@@ -147,37 +147,44 @@ def run_meta(sim):
     return replace(found, trials=pd.concat([found.trials, found.trials.assign(agent="rl_meta")]))
 
 
-def meta_world(bayes, rl, *, learns=True, apart=None):
-    """Two tasks in which the better fixed agent takes 100 steps, and the worse 200."""
-    outcomes, priors, second = {}, [], {}
+def meta_world(bayes, rl, *, learns=True, optimists=None):
+    """Two tasks in which the better fixed agent takes 100 steps, and the worse 200.
+
+    With a forecast of 1, both rules take ``optimists`` steps if that is given, and learn wrongly.
+    """
+    outcomes, priors = {}, []
     for sim, fixed in {"sim1": (100, 200), "sim2": (200, 100)}.items():
-        runs = costs(independent=fixed[0], joint=fixed[1], meta=bayes, rl_meta=rl, spread=0.01)
-        real = run_meta(sim)
-        p = real.trials["p_joint"] if learns else 1 - real.trials["p_joint"]
-        for reading in meta.READINGS:
-            outcomes[sim, reading] = replace(real, runs=runs, trials=real.trials.assign(p_joint=p))
-            second[sim, reading] = replace(real, runs=costs(1, rl_meta=apart or rl))
+        means = {"independent": fixed[0], "joint": fixed[1], "spread": 0.01}
+        runs = costs(**means, meta=bayes, rl_meta=rl)
+        right = run_meta(sim)
+        wrong = replace(right, trials=right.trials.eval("p_joint = 1 - p_joint"))
+        for version in meta.VERSIONS:
+            outcomes[sim, version] = replace(right if learns else wrong, runs=runs)
+        if optimists:
+            alike = costs(**means, meta=optimists, rl_meta=optimists)
+            outcomes[sim, meta.OPTIMISTIC] = replace(wrong, runs=alike)
         certain = runs["agent"].map({"independent": 0, "joint": 1})
         priors.append(runs.assign(task=sim, prior=certain, steps=runs["steps"] + (not learns)))
     in_rooms = pd.DataFrame(
         [[10, 20], [20, 10], [bayes / 10] * 2], ["independent", "joint", "meta"]
     )
-    return meta.compare(outcomes, pd.concat(priors), in_rooms, second)
+    return meta.compare(outcomes, pd.concat(priors), in_rooms)
 
 
 def test_meta():
-    numbers = ("meta.mean", "meta.sd", "meta.slope")
-    assert not {id for id in failing(meta_world(120, 120)) if not id.startswith(numbers)}
-    refuted("meta", meta_world(300, 330, learns=False), meta_world(50, 60))
+    others = ("meta.mean", "meta.sd", "meta.slope", "meta.own")
+    assert not {id for id in failing(meta_world(120, 120)) if not id.startswith(others)}
+    refuted("meta", meta_world(300, 330, learns=False), meta_world(50, 60), meta_world(120, 120))
 
 
-def test_the_two_rules_are_compared_on_the_second_sample():
-    assert {"meta.rules_alike.sim1"} <= failing(meta_world(120, 120, apart=130))
-    outcomes = {(sim, r): run_meta(sim) for sim in ("sim1", "sim2") for r in meta.READINGS}
-    second = meta.second_sample(outcomes, runs=3, seed=0, alpha=1.0, prior=0.5, rate=0.2)
-    study = paper.study("sim1_meta", "corrected")
-    same_dice = simulate(study.task, study.agents["rl_meta"], runs=3, seed=0, record_steps=False)
-    assert list(second["sim1", "corrected"].runs["steps"]) != list(same_dice.runs["steps"])
+def test_the_forecast_for_an_unvisited_cell_cuts_both_ways():
+    found = meta_world(120, 150, optimists=190)
+    assert found["meta.learns.sim2"].verdict == Verdict.AUTHORS_ONLY
+    assert found["meta.slope_positive.sim2"].verdict == Verdict.AUTHORS_ONLY
+    assert found["meta.rules_alike.sim2"].verdict == Verdict.TEXT_ONLY
+    assert {claim.verdict for claim in found if claim.own} == {Verdict.UPHELD}
+    assert meta_world(120, 150)["meta.rules_alike.sim2"].verdict == Verdict.NOT_REPRODUCED
+    assert meta_world(140, 150)["meta.own.close"].verdict == Verdict.NOT_UPHELD
 
 
 def test_information():
@@ -209,9 +216,9 @@ def test_noise():
         "PAIRS": dict(zip(noise.PAIRS, reversed(noise.PAIRS.values()), strict=True)),
         "gap_map": lambda alpha: gap_map().iloc[:, ::-1],
     }
-    refuted(
-        "noise", *(patched(noise.compare, noise, **fakes) for fakes in (upside_down, exchanged))
-    )
+    one_procedure = {"curves": lambda name, **rest: curves("text", **rest)}
+    worlds = (upside_down, exchanged, one_procedure)
+    refuted("noise", *(patched(noise.compare, noise, **fakes) for fakes in worlds))
 
 
 def test_entropy():

@@ -12,7 +12,7 @@ import pytest
 from ctsl.analysis.stats import Estimate
 from ctsl_book.audit import claims, headlines, stability
 from ctsl_book.audit.verdicts import Verdict
-from ctsl_book.verdicts import replication, spreadsheet
+from ctsl_book.verdicts import replication, spreadsheet, tables
 from ctsl_book.verdicts.figures import printed_against_ours
 from tests.claims.test_claims import toy
 
@@ -57,7 +57,8 @@ def test_the_committed_tables_agree_with_each_other():
     [
         (records(), "**holds**", Verdict.REPRODUCED),
         (records({FIRST: (WINS, LOSES)}), "holds only with", Verdict.AUTHORS_ONLY),
-        (records({FIRST: (LOSES, WINS)}), "is not reproduced", Verdict.NOT_REPRODUCED),
+        (records({FIRST: (LOSES, WINS)}), "holds with their text's", Verdict.TEXT_ONLY),
+        (records({FIRST: (LOSES, LOSES)}), "is not reproduced", Verdict.NOT_REPRODUCED),
         (records(runs=20), "no verdict", Verdict.NOT_APPLICABLE),
         (records()[1:], "no verdict", Verdict.NOT_APPLICABLE),
     ],
@@ -122,10 +123,20 @@ def test_the_spreadsheet_counts_as_the_page_does_and_its_links_work_anywhere():
     ]
 
 
-def test_the_two_exceptions_are_named_for_what_they_are():
-    _, twelve, thirteen = replication.usual_summary().split("\n- Claim ")
-    assert twelve.startswith("12,") and "**reproduced with a caveat**" in twelve
-    assert thirteen.startswith("13,") and "**not reproduced**" in thirteen
+def test_the_claims_that_turn_on_the_forecast_are_graded_alike_and_say_so():
+    _, *lines = replication.usual_summary().split("\n- Claim ")
+    exceptions = {int(line.partition(",")[0]): line for line in lines}
+    assert list(exceptions) == [11, 12, 13, 14]
+    assert all("**reproduced with a caveat**" in line for line in lines)
+    assert [n for n, line in exceptions.items() if "forecast" in line] == [11, 13, 14]
+
+
+def test_a_main_claim_that_held_at_every_seed_is_not_put_in_doubt():
+    items = tables.main_list(records()).split("<li ")[1:]
+    firm = [item for item in items if "at 10 of 10 seeds" in item]
+    assert any(row["borderline"] for row in records() if row["main"] == 4)
+    assert items[3] in firm
+    assert not any("dashed" in item or "borderline" in item for item in firm)
 
 
 def test_the_figure_shows_percentages_and_keeps_outliers_in_view():

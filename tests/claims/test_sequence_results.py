@@ -82,6 +82,8 @@ def test_the_claims_that_do_not_simply_reproduce():
         "noise.crossover.aligned": Verdict.MEASURE_ONLY,
         "noise.crossover.shifted": Verdict.MEASURE_ONLY,
         "noise.ecological": Verdict.UNTESTABLE,
+        "noise.own.sooner": Verdict.UPHELD,
+        "noise.own.later": Verdict.UPHELD,
         "entropy.direction": Verdict.MISPRINT,
     }
 

@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import Any
 
-from ctsl_book.audit.scale import CAVEATS, COLOURS, MET, Verdict, counted, kind
+from ctsl_book.audit.scale import CAVEATS, COLOURS, MET, UNMET, counted, kind
 from ctsl_book.audit.stability import settled
 
 Record = dict[str, Any]  # from `Claim.record`; the build adds its "chapter" and that one's "title"
@@ -46,7 +46,7 @@ def entry(record: Record) -> str:
     id = "" if gathered else f' id="{anchor(record["id"])}"'
     values = "".join(_value(record, name) for name in ("printed", "ours", "text") if record[name])
     small = [
-        CAVEATS.get(verdict, ""),
+        escape(reason(record), quote=False),
         f"<i>{safe['where']}.</i>",
         f"Criterion: {safe['criterion']}." if record["criterion"] else "",
         safe["note"],
@@ -55,12 +55,23 @@ def entry(record: Record) -> str:
         link(record) + "." if gathered else f'<span style="opacity:.85">({safe["id"]})</span>',
         "" if record["role"] == "finding" else signposts(record),
     ]
-    marks = badges(verdict, record["borderline"])
+    is_usual = verdict == record["usual"]
+    marks = badges(verdict, (record["held"], record["seeds"]) if is_usual else None)
     return (
         f'<div class="ctsl-claim"{id} style="{_BOX};font-size:.9em;scroll-margin-top:5em">'
         f'<div style="font-weight:600">{safe["statement"]} {marks}</div>'
         f'<div style="display:flex;flex-wrap:wrap;gap:.2em 1em;margin:.3em 0">{values}</div>'
         f'<div style="font-size:.9em">{" ".join(filter(None, small))}</div></div>'
+    )
+
+
+def reason(record: Record) -> str:
+    """The sentence under a claim's marks. They are this build's, so it must agree with them."""
+    if settled(record) == record["verdict"]:
+        return CAVEATS.get(record["verdict"], "")
+    return (
+        f"In this build it is {record['verdict']}, but that turns on the seed, so we count its "
+        f"usual verdict: {record['usual']}."
     )
 
 
@@ -72,33 +83,35 @@ def signposts(record: Record) -> str:
     return f'<span class="ctsl-on-site" style="display:none">{links}</span>'
 
 
-def badges(verdict: str, borderline: object) -> str:
-    """A verdict in its colour, with a mark if it may change with the seed."""
+def badges(verdict: str, held: tuple[int, int] | None = None) -> str:
+    """A verdict in its colour. ``held``, its seeds and all seeds, is shown if they differ."""
     name = kind(verdict)
     colour = COLOURS[name]
     badge = f'<span style="{PILL}background:{colour};color:#fff">{name}</span>'
-    mark = f' <span style="{PILL}border:1px dashed">borderline</span>'
-    return badge + mark * (bool(borderline) and verdict != Verdict.NOT_APPLICABLE)
+    if held is None or held[0] == held[1]:
+        return badge
+    return f'{badge} <span style="{PILL}border:1px dashed">at {held[0]} of {held[1]} seeds</span>'
 
 
 def seeds(record: Record) -> str:
     """What other seeds gave, as a sentence. There is none for a claim that involves no chance."""
     if (nearest := distance(record)) is None:
         return ""
-    this = " The marks above are this build's, which fell the other way." * (
-        settled(record) != record["verdict"]
-    )
     return (
         f"It had its usual verdict at {record['held']} of {record['seeds']} seeds, at a distance "
-        f"of {nearest} from its threshold.{this}"
+        f"of {nearest} from its threshold."
     )
 
 
 def distance(record: Record) -> str | None:
     """The distance of the finding that is nearest to changing the verdict."""
-    names = ("ours", "text") if record["usual"] in MET else ("ours",)
-    found = [abs(d) for name in names if (d := record.get(f"{name}_distance")) is not None]
+    found = [abs(d) for name in deciding(record) if (d := record[f"{name}_distance"]) is not None]
     return None if not found else f"{min(found):.1f}" if min(found) < 10 else "10 or more"
+
+
+def deciding(record: Record) -> tuple[str, ...]:
+    """The findings on which the usual verdict rests. With an excuse, the text's has no say."""
+    return ("ours", "text") if record["usual"] in (*MET, *UNMET) else ("ours",)
 
 
 def anchor(id: str) -> str:

@@ -12,10 +12,10 @@ KINDS = {
     "reproduced": (GREEN, "It meets its criterion in every way that we tested it."),
     "reproduced with a caveat": (
         BLUE,
-        "What the paper's argument needs of it holds, but not everything: it may depend on whether "
-        "we follow the program or the text, or be off in a detail. A sentence says which.",
+        "It holds in only one of the two ways, as the program has it or as the text has it, or "
+        "else it is off in a detail that the argument does not need. A sentence says which.",
     ),
-    "not reproduced": (RED, "It fails with the authors' program, and nothing excuses that."),
+    "not reproduced": (RED, "It fails in every way that counts, and nothing excuses that."),
     "not tested": (GREY, "We lack what it needs, or the chapter ran with other parameters."),
 }
 #: Those for a finding of our own, which has no original to reproduce.
@@ -29,6 +29,7 @@ class Verdict(StrEnum):
     REPRODUCED = "reproduced"
     AUTHORS_ONLY = "reproduced only with the authors' settings"
     MEASURE_ONLY = "reproduced only with the authors' measure"
+    TEXT_ONLY = "reproduced only as the text has it"
     CORRECTED = "reproduced once the program is corrected"
     WEAKER = "right in direction but less significant"
     MISPRINT = "misprinted"
@@ -43,11 +44,14 @@ class Verdict(StrEnum):
 
 #: The verdicts of a claim that is true of the authors' program.
 MET = (Verdict.REPRODUCED, Verdict.AUTHORS_ONLY, Verdict.MEASURE_ONLY)
+#: Those of a claim that is false of it and has no excuse. The text decides between them.
+UNMET = (Verdict.TEXT_ONLY, Verdict.NOT_REPRODUCED)
 CAVEATS: dict[str, str] = {
     Verdict.AUTHORS_ONLY: "It holds with the settings of the authors' program, but not with those "
-    "that their text states.",
+    "of their text.",
     Verdict.MEASURE_ONLY: "It holds for the quantity that the program computes, but not for the "
     "one that the text describes.",
+    Verdict.TEXT_ONLY: "It fails as the authors' program has it, but holds as their text has it.",
     Verdict.CORRECTED: "It fails in the program of 2018, but holds under the text and in the "
     "authors' corrected program.",
     Verdict.WEAKER: "The effect points the stated way, but is less significant than we asked.",

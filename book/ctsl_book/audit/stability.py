@@ -14,11 +14,14 @@ from typing import Any
 import numpy as np
 
 from ctsl.analysis.stats import Estimate
-from ctsl_book.audit.scale import MET
+from ctsl_book.audit.scale import MET, UNMET
 
 TABLE = Path(__file__).with_name("seeds.csv")
 NEAR = 3  # a finding at any smaller distance is borderline
 FARTHEST = 99
+#: The marks of a claim whose text's finding is near its threshold, with the verdicts that it may
+#: then have. The program's finding holds firmly in the first case, and fails firmly in the second.
+TEXT_DECIDES = {"text": MET, "text alone": UNMET}
 
 Margins = Sequence[Estimate]  # by how much a finding clears each threshold of its criterion
 Row = dict[str, Any]
@@ -40,23 +43,25 @@ def distance(by_seed: Sequence[Margins]) -> float | None:
 def summarise(verdicts: Sequence[str], ours: Sequence[Margins], text: Sequence[Margins]) -> Row:
     """A claim's row of the table, from its verdict and its two findings' margins at each seed.
 
-    ``borderline`` names the finding that may flip. The text's counts only if the program's holds.
+    ``borderline`` names the finding that may flip. The text's does not count beside an excuse.
     """
     ((usual, held),) = Counter(verdicts).most_common(1)
     distances = {"ours_distance": distance(ours), "text_distance": distance(text)}
     ours_near, text_near = (d is not None and abs(d) < NEAR for d in distances.values())
+    changed = held < len(verdicts)
+    text_mark = "".join(mark for mark, both in TEXT_DECIDES.items() if set(verdicts) <= set(both))
     borderline = ""
-    if ours_near or (held < len(verdicts) and not set(verdicts) <= set(MET)):
+    if ours_near or (changed and not text_mark):
         borderline = "ours"
-    elif usual in MET and (text_near or held < len(verdicts)):
-        borderline = "text"
+    elif text_near or changed:
+        borderline = text_mark
     row = {"usual": usual, "held": held, "seeds": len(verdicts), "borderline": borderline}
     return row | distances | {f"seed_{seed}": verdict for seed, verdict in enumerate(verdicts)}
 
 
 def by_chance(borderline: str | None, verdict: str) -> bool:
     """Whether a change of seed can explain why a claim has ``verdict`` and not its usual one."""
-    return borderline == "ours" or (borderline == "text" and verdict in MET)
+    return borderline == "ours" or verdict in TEXT_DECIDES.get(borderline or "", ())
 
 
 def settled(record: Row) -> str:

@@ -25,10 +25,15 @@ class Basis(NamedTuple):
     first_only: Verdict = Verdict.AUTHORS_ONLY
 
 
+#: The kinds of printed number that came from the program's random runs. If ours misses one, a hit
+#: with other settings is a coincidence, and confirms nothing.
+SAMPLED = ("mean", "sd", "estimate", "p-value")
+OPTIMISTIC = "with the text's settings, and a forecast of 1 for an unvisited cell"
 BASES = {
     "settings": Basis("with the authors' settings", "with the text's settings"),
     "program": Basis("in the program of 2018", "with the text's settings"),
-    "corrected": Basis("in the program as corrected in 2020", "with the text's settings"),
+    "forecast": Basis("in the program of 2018", OPTIMISTIC),
+    "corrected": Basis("in the program as corrected in 2020", OPTIMISTIC),
     "alphas": Basis("with α fitted, as in the program", "with α fixed"),
     "entropy": Basis("with the notebook's entropy", "with Eq 22 as printed", Verdict.MEASURE_ONLY),
     "scoring": Basis("scored as in the program", "scored as in the text", Verdict.MEASURE_ONLY),
@@ -69,7 +74,7 @@ class Claim:
     printed_value: float | None = None
     departure: str = ""  #: how the chapter's parameters differ from the paper's, if they do
     basis: Basis = BASES["settings"]
-    failure: Verdict = Verdict.NOT_REPRODUCED  #: the verdict if ``ours`` does not hold
+    failure: Verdict = Verdict.NOT_REPRODUCED  #: an excuse, for when ``ours`` does not hold
     identity: bool = False  #: true of any correct program, so a test of ours and not of the paper
     repeats: str = ""  #: the id of the claim that this one says again
     always: bool = False  #: whether it can be judged at any parameters
@@ -84,9 +89,13 @@ class Claim:
             return Verdict.NOT_APPLICABLE
         if self.own:
             return Verdict.UPHELD if self.ours.holds else Verdict.NOT_UPHELD
-        if not self.ours.holds:
+        if self.ours.holds:
+            text_fails = self.text and not self.text.holds
+            return self.basis.first_only if text_fails else Verdict.REPRODUCED
+        if self.failure != Verdict.NOT_REPRODUCED:
             return self.failure
-        return self.basis.first_only if self.text and not self.text.holds else Verdict.REPRODUCED
+        text_holds = self.text and self.text.holds and self.kind not in SAMPLED
+        return Verdict.TEXT_ONLY if text_holds else Verdict.NOT_REPRODUCED
 
     @property
     def role(self) -> str:

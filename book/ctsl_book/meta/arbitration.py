@@ -1,8 +1,6 @@
 """The meta-agents' studies (Fig 6): both simulations, under every reading."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -24,9 +22,12 @@ from ctsl_book.shared import curves
 
 SIMULATIONS = {"sim1": "Simulation 1", "sim2": "Simulation 2"}
 FIXED, RULES = ["independent", "joint"], ["meta", "rl_meta"]
+NAMES = {"meta": "Bayesian", "rl_meta": "RL"}
 PRIORS = (0, 0.001, 0.1, 0.5, 0.9, 0.999, 1)
+OPTIMISTIC = "text, forecast 1"  # an unvisited cell forecasts 1, where the three readings have 0
+VERSIONS = (*READINGS, OPTIMISTIC)
 
-Outcomes = dict[tuple[str, str], Results]  # by simulation and reading
+Outcomes = dict[tuple[str, str], Results]  # by simulation and version
 
 
 def run(
@@ -37,25 +38,24 @@ def run(
     alpha: float = 1.0,
     prior: float = 0.5,
     rate: float = 0.2,
-    text: Iterable[Results] = (),
 ) -> Outcomes:
-    """The four agents' results by (simulation, reading), such as ``("sim1", "text")``.
+    """The four agents' results by simulation and one of `VERSIONS`, such as ``("sim1", "text")``.
 
     ``visits`` is the number of trials in each context, and the rest are as in ``simulate`` and
-    ``MetaAgent``. An agent that two readings share is simulated once, and ``text`` may give the
-    two simulations' results under that reading, if they have been run already.
+    ``MetaAgent``. An agent that two versions share is simulated once.
     """
     checks.whole("runs", runs, 2)
     checks.whole("visits", visits, 1, MAX_TRIALS)
     MetaAgent(alpha=alpha, prior=prior, rate=rate)  # refuses bad settings before any work
-    outcomes = {(sim, "text"): results for sim, results in zip(SIMULATIONS, text, strict=False)}
+    outcomes = {}
     for sim in SIMULATIONS:
         task = Task([replace(context, trials=visits) for context in study(sim).task.contexts])
         casts = {
             reading: _cast(study(f"{sim}_meta", reading).agents, alpha, prior, rate)
             for reading in READINGS
-            if (sim, reading) not in outcomes
         }
+        optimists = {name: replace(casts["text"][name], unvisited=1.0) for name in RULES}
+        casts[OPTIMISTIC] = casts["text"] | optimists
         ids = {agent: repr(agent) for cast in casts.values() for agent in cast.values()}
         agents = {name: agent for agent, name in ids.items()}
         race = simulate(task, agents, runs=runs, seed=seed, record_steps=False)
@@ -63,7 +63,7 @@ def run(
             names = {ids[agent]: name for name, agent in cast.items()}
             tables = _only(race.runs, names), _only(race.trials, names)
             outcomes[sim, reading] = Results(task, *tables, None)
-    return {key: outcomes[key] for key in product(SIMULATIONS, READINGS)}
+    return outcomes
 
 
 def _cast(
@@ -83,14 +83,8 @@ def _only(table: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
 def priors(outcomes: Outcomes, *, runs: int, seed: int, alpha: float) -> pd.DataFrame:
     """The Bayesian meta-agent's trials in the same tasks for several priors, as the text has it."""
     tasks = {sim: outcomes[sim, "text"].task for sim in SIMULATIONS}
-    agent, some = MetaAgent(alpha=alpha, prior=0.5), outcomes["sim1", "text"]
-    even = some.seed == seed and (some.agents or {}).get("meta") == agent  # already simulated
-    grid = {"prior": [prior for prior in PRIORS if prior != 0.5 or not even]}
-    parts = [sweep(tasks, agent, grid, runs=runs, seed=seed, table="trials")]
-    for sim in SIMULATIONS if even else ():
-        trials = outcomes[sim, "text"].trials.query("agent == 'meta'")
-        parts.append(trials[trials["run"] < runs].assign(task=sim, prior=0.5))
-    return pd.concat(parts, ignore_index=True)
+    grid = {"prior": PRIORS}
+    return sweep(tasks, MetaAgent(alpha=alpha), grid, runs=runs, seed=seed, table="trials")
 
 
 def forecasts(task: Task, steps: pd.DataFrame, *, alpha: float) -> Floats:
@@ -116,7 +110,7 @@ def in_rooms(*, runs: int, seed: int, alpha: float, prior: float) -> pd.DataFram
 
 def totals(outcomes: Outcomes, reading: str) -> dict[str, pd.DataFrame]:
     """For each simulation, the steps of each run (a row) and agent (a column)."""
-    checks.choice("reading", reading, READINGS)
+    checks.choice("reading", reading, VERSIONS)
     return {sim: curves.total_steps(outcomes[sim, reading]) for sim in SIMULATIONS}
 
 

@@ -1,25 +1,28 @@
 """The claims about the meta-agents (Fig 6, Eqs 16-22), and which survive the corrigendum."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import product
-from typing import Any
 
 import pandas as pd
 
 from ctsl.engine.agents import MetaAgent
-from ctsl.paper.studies import READINGS, study
-from ctsl.running.simulation import simulate
+from ctsl.paper.studies import READINGS
 from ctsl.running.sweeps import sweep
 from ctsl_book.audit import claims, margins
 from ctsl_book.audit.claims import RUNS, Claims
 from ctsl_book.audit.comparisons import gap
 from ctsl_book.meta import arbitration, sensitivity, statements
-from ctsl_book.meta.arbitration import FIXED, SIMULATIONS, Outcomes, totals
+from ctsl_book.meta.arbitration import (
+    FIXED,
+    NAMES,
+    OPTIMISTIC,
+    SIMULATIONS,
+    VERSIONS,
+    Outcomes,
+    totals,
+)
 
 PAPER = {"runs": RUNS, "visits": 4, "alpha": 1, "prior": 0.5, "rate": 0.2}
-NAMES = {"meta": "Bayesian", "rl_meta": "RL"}
-APART = 1_000_000  # added to a seed, for a sample independent of any nearby seed's
 
 # The mean and SD of total steps: in the paper, and in the authors' notebook after the corrigendum.
 THEIRS = {
@@ -33,54 +36,30 @@ THEIRS = {
 }
 
 
-def compare(
-    outcomes: Outcomes, priors: pd.DataFrame, rooms: pd.DataFrame, apart: Outcomes | None = None
-) -> Claims:
-    """All the claims.
-
-    ``rooms`` has the mean door entries of ``arbitration.in_rooms``. ``apart`` is a `second_sample`;
-    without one, the two rules are compared on different halves of the runs.
-    """
-    ours, corrected, text = (
-        statements.measure(outcomes, reading, apart) | _samples(outcomes, reading)
-        for reading in READINGS
+def compare(outcomes: Outcomes, priors: pd.DataFrame, rooms: pd.DataFrame) -> Claims:
+    """All the claims. ``rooms`` has the mean door entries of ``arbitration.in_rooms``."""
+    published, corrected, text, optimistic = (
+        statements.measure(outcomes, version) | _samples(outcomes, version) for version in VERSIONS
     )
-    # The program of 2018 makes the two rules one agent, so it cannot test whether they are alike.
-    ours |= {
-        n: corrected[n] for n, row in claims.rows("meta").items() if row["basis"] == "corrected"
-    }
-    ours |= _prior(outcomes, priors) | {"minimax.rooms": statements.minimax(rooms, "door entries")}
-    closer = [found["closer.sim1"] for found in (corrected, text)]
-    facts = {
-        "closer": closer[0],
-        "closer_once_corrected": all(margins.above(found).value > 0 for found in closer),
-        "last_p_joint": arbitration.p_joint(outcomes["sim1", "corrected"], "rl_meta")
-        .mean()
-        .iloc[-1],
-    }
+    facts = _facts(outcomes, corrected, text)
     for sim in SIMULATIONS:
         points = sensitivity.points(outcomes[sim, "published"])
-        for found, measure in ((ours, "authors"), (text, "printed")):
+        for found, measure in ((published, "authors"), (text, "printed")):
             slope = sensitivity.regression(points[measure], points["p_joint"]).slope
             found[f"slope.{sim}"] = slope, points["run"].nunique()
             found[f"slope_positive.{sim}"] = found[f"slope_p.{sim}"] = slope
+        facts[f"{sim}_slope"] = text[f"slope_positive.{sim}"]
         facts[f"{sim}_correlation"], facts[f"{sim}_adjusted"] = sensitivity.with_time(points)
+        points = sensitivity.points(outcomes[sim, OPTIMISTIC])
+        slope = sensitivity.regression(points["printed"], points["p_joint"]).slope
+        optimistic[f"slope_positive.{sim}"] = slope
+    # A row's basis says which two versions judge it.
+    bases = {name: row["basis"] for name, row in claims.rows("meta").items()}
+    ours = published | {name: corrected[name] for name in bases if bases[name] == "corrected"}
+    text |= {name: optimistic[name] for name in bases if bases[name] in ("corrected", "forecast")}
+    ours |= _prior(outcomes, priors) | statements.findings(outcomes)
+    ours["minimax.rooms"] = statements.minimax(rooms, "door entries")
     return claims.judge("meta", ours, text, **facts)
-
-
-def second_sample(
-    outcomes: Outcomes, *, runs: int, seed: int, alpha: float, prior: float, rate: float
-) -> Outcomes:
-    """The RL meta-agent in the same tasks again, on random numbers that no other agent has used."""
-    settings: dict[str, Any] = {"alpha": alpha, "prior": prior, "rate": rate}
-    found = {}
-    for sim, reading in product(SIMULATIONS, ("corrected", "text")):
-        agent = replace(study(f"{sim}_meta", reading).agents["rl_meta"], **settings)
-        task = outcomes[sim, reading].task
-        found[sim, reading] = simulate(
-            task, agent, runs=runs, seed=seed + APART, record_steps=False
-        )
-    return found
 
 
 def at_seed(seed: int) -> Claims:
@@ -89,8 +68,7 @@ def at_seed(seed: int) -> Claims:
     tasks = {sim: outcomes[sim, "text"].task for sim in SIMULATIONS}
     certain = sweep(tasks, MetaAgent(), {"prior": [0, 1]}, runs=5, seed=seed, table="trials")
     rooms = arbitration.in_rooms(runs=RUNS, seed=seed, alpha=1.0, prior=0.5)
-    apart = second_sample(outcomes, runs=RUNS, seed=seed, alpha=1.0, prior=0.5, rate=0.2)
-    return compare(outcomes, certain, rooms.pivot_table("trials", "agent", "task"), apart)
+    return compare(outcomes, certain, rooms.pivot_table("trials", "agent", "task"))
 
 
 def beside(outcomes: Outcomes) -> pd.DataFrame:
@@ -108,17 +86,34 @@ def beside(outcomes: Outcomes) -> pd.DataFrame:
     return table.set_axis([f"{SIMULATIONS[sim]}, {NAMES[agent]}" for sim, agent in table.index])
 
 
-def survival(outcomes: Outcomes, apart: Outcomes | None = None) -> pd.DataFrame:
-    """Whether each comparative statement (a row) holds under each reading (a column)."""
+def survival(outcomes: Outcomes) -> pd.DataFrame:
+    """Whether each comparative statement (a row) holds in each version (a column)."""
     columns = {}
-    for reading in READINGS:
-        found = statements.measure(outcomes, reading, apart)
+    for reading in VERSIONS:
+        found = statements.measure(outcomes, reading)
         rows = {name: row for name, row in claims.rows("meta").items() if name in found}
         columns[reading] = {
             row["statement"]: claims.finding(found[name], row["kind"], row["printed"]).holds
             for name, row in rows.items()
         }
     return pd.DataFrame(columns)
+
+
+def _facts(
+    outcomes: Outcomes, corrected: claims.Measured, text: claims.Measured
+) -> dict[str, object]:
+    """What the notes and excuses quote."""
+    closer = [found["closer.sim1"] for found in (corrected, text)]
+    trust = arbitration.p_joint(outcomes["sim1", "corrected"], "rl_meta").iloc[:, -1]
+    facts = {
+        "closer": closer[0],
+        "closer_once_corrected": all(margins.above(found).value > 0 for found in closer),
+        "last_p_joint": trust.mean(),
+    }
+    for sim, steps in totals(outcomes, OPTIMISTIC).items():
+        facts[f"{sim}_gap"] = text[f"rules_alike.{sim}"].value
+        facts[f"{sim}_paired"] = gap(steps, "meta", "rl_meta")
+    return facts
 
 
 def _samples(outcomes: Outcomes, reading: str) -> claims.Measured:

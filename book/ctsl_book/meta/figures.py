@@ -15,10 +15,8 @@ from ctsl.plots import style
 from ctsl.plots.results import total_steps
 from ctsl.running.results import Results
 from ctsl_book.meta import sensitivity
-from ctsl_book.meta.arbitration import SIMULATIONS, Outcomes
+from ctsl_book.meta.arbitration import NAMES, SIMULATIONS, Outcomes
 from ctsl_book.shared.panels import finish
-
-SHORT = ["Ind.", "Joint", "Bayes", "RL"]
 
 
 def schematic() -> Figure:
@@ -48,12 +46,29 @@ def schematic() -> Figure:
     return figure
 
 
+def race(races: Mapping[str, Results]) -> Figure:
+    """Total steps, with a panel for each task: Figs 6B and 6C."""
+    figure, axes = style.figure(1, len(races))
+    for ax, (title, results) in zip(axes, races.items(), strict=True):
+        _totals(ax, results)
+        ax.set_title(title)
+    return finish(figure, "BC")
+
+
+def trust(races: Mapping[str, Results]) -> Figure:
+    """Pr(joint) at the end of each trial, with a panel for each task: Figs 6D and 6E."""
+    figure, axes = style.figure(1, len(races), sharey=True)
+    for ax, (title, results) in zip(axes, races.items(), strict=True):
+        _both_rules(ax, results)
+        ax.set(title=title, ylabel="Pr(joint)")
+    return finish(figure, "DE")
+
+
 def performance(outcomes: Outcomes) -> Figure:
     """Total steps in each simulation (a row) under each reading (a column): Figs 6B and 6C."""
     figure, panels = _grid(height=5, sharey="row")
     for key, ax in panels.items():
-        total_steps(outcomes[key], ax=ax)
-        ax.set_xticks(range(len(SHORT)), SHORT, rotation=0, ha="center", size=9)
+        _totals(ax, outcomes[key], rotation=30, ha="right")
         ax.set_ylabel(f"{SIMULATIONS[key[0]]}\nTotal steps" if key[1] == READINGS[0] else "")
     return finish(figure, "B  C")
 
@@ -62,8 +77,7 @@ def weights(outcomes: Outcomes) -> Figure:
     """Pr(joint) at the end of each trial, laid out likewise: Figs 6D and 6E."""
     figure, panels = _grid(height=4.8, sharey=True)
     for (sim, reading), ax in panels.items():
-        trials = outcomes[sim, reading].trials.dropna(subset="p_joint")
-        _over_trials(ax, trials, markevery=4, **style.agent_lines(trials))
+        _both_rules(ax, outcomes[sim, reading])
         ax.set_ylabel(f"{SIMULATIONS[sim]}\nPr(joint)")
     return finish(figure, "D  E")
 
@@ -101,6 +115,19 @@ def information(outcomes: Outcomes) -> Figure:
             _regression(ax, points, measure, title)
         row[0].set_ylabel(f"{name}\nPr(joint)")
     return finish(figure)
+
+
+def _totals(ax: Axes, results: Results, *, rotation: int = 0, ha: Any = "center") -> None:
+    total_steps(results, ax=ax)
+    names = [NAMES.get(agent, agent.capitalize()) for agent in results.runs["agent"].unique()]
+    ax.set_xticks(range(len(names)), names, rotation=rotation, ha=ha, size=9)
+
+
+def _both_rules(ax: Axes, results: Results) -> None:
+    trials = results.trials.dropna(subset="p_joint")
+    _over_trials(ax, trials, markevery=4, **style.agent_lines(trials))
+    for label in ax.legend().get_texts():
+        label.set_text(NAMES[label.get_text()])
 
 
 def _regression(ax: Axes, points: pd.DataFrame, measure: str, title: str) -> None:

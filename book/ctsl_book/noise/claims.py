@@ -17,6 +17,7 @@ from ctsl_book.shared.sequences import KINDS, TIE, aligned, crossover, loss_gap,
 
 PAPER = {"n": 20, "alpha": 1}
 SIGMAS = np.linspace(0, 1, 201)
+SLIGHT = 0.05  # bits
 PAIRS = {"aligned": aligned, "shifted": shifted}
 PROCEDURES = {  # each of the first four differs from the one before in one respect
     "published": "The authors' program",
@@ -85,24 +86,43 @@ def _counted(goals: str, mappings: str, n: int, score_all: bool) -> np.ndarray:
 
 def compare(n: int = 20, *, alpha: float = 1.0) -> claims.Claims:
     """The paper's claims about noise, with our verdicts."""
-    published, text, shared = (
-        curves(name, n=n, alpha=alpha) for name in ("published", "text", "shared")
-    )
+    gaps = {name: curves(name, n=n, alpha=alpha) for name in PROCEDURES}
     left = [conditional_entropy(*make(n)) for make in PAIRS.values()]
     at = crossovers(gap_map(alpha=alpha))
     adds_up = at.is_monotonic_increasing and at.nunique() > 1
-    ours = _measure(published) | {
+    ours = _measure(gaps["published"]) | {
         **{f"information.{name}": mutual_information(*make(n)) for name, make in PAIRS.items()},
         "residual": (left[0] == 0 < left[1], f"{left[0]:g} and {left[1]:.2f} bits"),
         "cumulative": (adds_up, f"from {at.iloc[0]:.2f} to {at.iloc[-1]:.2f}"),
     }
-    found = claims.judge("noise", ours, _measure(text), **crossovers(shared))
+    facts = {name: crossovers(gaps[name]) for name in ("text", "shared")}
+    facts["cautious"] = crossovers(curves("shared", n=n, alpha=2))
+    found = claims.judge("noise", ours | _findings(gaps), _measure(gaps["text"]), **facts)
     return found.under({"n": n, "alpha": alpha}, PAPER)
 
 
 def at_seed(seed: int) -> claims.Claims:
     """The claims at the paper's settings. They involve no chance."""
     return compare()
+
+
+def _findings(gaps: dict[str, pd.DataFrame]) -> claims.Measured:
+    """What the book itself says: where the crossover goes when the misread contexts count."""
+    at = {name: crossovers(each) for name, each in gaps.items()}
+    shown = {name: "{:.2f} and {:.2f}".format(*each) for name, each in at.items()}
+    sooner = all((at[name] < at["published"]).all() for name in ("all scored", "text"))
+    lead = gaps["shared"].max().max()
+    return {
+        "own.sooner": (
+            sooner,
+            f"{shown['text']} as the text has it, and {shown['all scored']} if only the scoring "
+            f"changes, against {shown['published']}",
+        ),
+        "own.later": (
+            (at["shared"] > at["published"]).all() and lead < SLIGHT,
+            f"{shown['shared']}, against {shown['published']}; the lead peaks at {lead:.2f} bits",
+        ),
+    }
 
 
 def _measure(gaps: pd.DataFrame) -> claims.Measured:

@@ -23,7 +23,8 @@ class MainClaim(NamedTuple):
     headline: Headline
     checks: list[Record]
     verdict: Verdict
-    held: str = ""  #: how often, as in "7 of 10"; empty if this build is not what was measured
+    #: At how many seeds it had that verdict, and of how many. None if this build differs.
+    held: tuple[int, int] | None = None
 
     @property
     def reason(self) -> str:
@@ -99,18 +100,20 @@ def link(chapter: str, title: str = "") -> str:
     return f"[{title or chapter}](../paper/{chapter}.ipynb)"
 
 
-def _over_seeds(ids: list[str]) -> tuple[Verdict, str]:
+def _over_seeds(ids: list[str]) -> tuple[Verdict, tuple[int, int]]:
     rows = [stability.measured()[id] for id in ids]
     seeds = range(int(rows[0]["seeds"]))
     verdicts = Counter(worst(row[f"seed_{seed}"] for row in rows) for seed in seeds)
     ((usual, held),) = verdicts.most_common(1)
-    return usual, f"{held} of {len(seeds)}"
+    return usual, (held, len(seeds))
 
 
 def _conclusion(records: list[Record]) -> str:
     verdicts = [record["verdict"] for record in records if record["id"] in CONCLUSION]
     if Verdict.NOT_REPRODUCED in verdicts:
         outcome = "**is not reproduced**"
+    elif Verdict.TEXT_ONLY in verdicts:
+        outcome = "**fails with the authors' settings**, though it holds with their text's"
     elif len(verdicts) < len(CONCLUSION) or worst(verdicts) not in MET:
         outcome = "**has no verdict in this build**"
     elif Verdict.AUTHORS_ONLY in verdicts:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urljoin
 
-from ctsl_book.audit.display import Record, address
-from ctsl_book.audit.scale import CAVEATS, kind
+from ctsl_book.audit.display import Record, address, reason
+from ctsl_book.audit.scale import kind
 from ctsl_book.verdicts.replication import main_claims, settled
 
 KEY = {
@@ -21,7 +21,8 @@ KEY = {
     "usual": "The commonest of those over the measured seeds.",
     "held": "At how many of those seeds it had its usual verdict.",
     "seeds": "How many seeds were measured.",
-    "borderline": "Which finding is near its threshold: ours, text, or neither if blank.",
+    "borderline": "Which finding is near its threshold: ours, text, or neither if blank. "
+    "It is text alone if ours firmly fails.",
     "role": "How it is counted: main claim, main (a check of one), detail, identity or repeat. "
     "A finding is the book's own, and not the paper's.",
     "main": "The number of the main claim that it is, or that it checks.",
@@ -62,7 +63,7 @@ def claims(records: list[Record], page: str = "") -> str:
     ]
     rows += [
         record
-        | {"verdict": kind(settled(record)), "reason": CAVEATS.get(settled(record), "")}
+        | {"verdict": kind(settled(record)), "reason": reason(record)}
         | {"found": record["verdict"], "evidence": address(record)}
         for record in records
     ]

@@ -6,10 +6,12 @@ from statistics import NormalDist
 
 from ctsl_book.audit import display
 from ctsl_book.audit.display import Record
-from ctsl_book.audit.scale import KINDS, MET, Verdict
+from ctsl_book.audit.scale import KINDS, Verdict
 from ctsl_book.shared.words import listed
 from ctsl_book.verdicts.replication import MainClaim, by_chapter, in_role, main_claims, settled
 from ctsl_book.verdicts.spreadsheet import KEY
+
+JUDGED = ("main", "detail", "finding")
 
 
 def main_list(records: list[Record]) -> str:
@@ -20,13 +22,13 @@ def main_list(records: list[Record]) -> str:
 
 def stability_summary(records: list[Record]) -> str:
     """How many verdicts involve chance, how many of those are borderline, and how many changed."""
-    counted = in_role(records, "main", "detail")
+    counted = in_role(records, *JUDGED)
     random = [record for record in counted if display.distance(record) is not None]
     if not random:
         return "None of this build's claims has been measured at other seeds."
     return (
-        f"We ran them all at seeds 0 to {random[0]['seeds'] - 1}. Of the {len(counted)} checks and "
-        f"details, {len(random)} depend on chance. Of those, "
+        f"We ran them all at seeds 0 to {random[0]['seeds'] - 1}. Of the {len(counted)} checks, "
+        f"details and findings, {len(random)} depend on chance. Of those, "
         f"{sum(bool(record['borderline']) for record in random)} are borderline, and "
         f"{sum(record['held'] < record['seeds'] for record in random)} did change their verdict at "
         "one of the seeds or more."
@@ -35,7 +37,7 @@ def stability_summary(records: list[Record]) -> str:
 
 def borderline(records: list[Record]) -> str:
     """The borderline claims as a Markdown list, from the nearest to its threshold."""
-    near = [record for record in in_role(records, "main", "detail") if record["borderline"]]
+    near = [record for record in in_role(records, *JUDGED) if record["borderline"]]
     rows = [
         f"- {display.link(r, r['statement'])} ({r['title']}.) {display.seeds(r)}"
         for r in sorted(near, key=lambda r: float((display.distance(r) or "0").split()[0]))
@@ -45,7 +47,7 @@ def borderline(records: list[Record]) -> str:
 
 def meanings() -> str:
     """What each verdict means, as a Markdown table."""
-    rows = [f"| {display.badges(name, False)} | {text} |" for name, (_, text) in KINDS.items()]
+    rows = [f"| {display.badges(name)} | {text} |" for name, (_, text) in KINDS.items()]
     return "\n".join(["| Verdict | Meaning |", "| :-- | :-- |", *rows])
 
 
@@ -58,10 +60,10 @@ def key() -> str:
 def chance_of_surprise(records: list[Record]) -> float:
     """The chance that a new seed changes a verdict that it may not, if margins are normal."""
     firm = [
-        record.get(f"{name}_distance")
+        record[f"{name}_distance"]
         for record in records
-        for name in {"": ("ours", "text"), "text": ("ours",), "ours": ()}[record["borderline"]]
-        if name == "ours" or record["usual"] in MET
+        if record["borderline"] != "ours"
+        for name in (("ours",) if record["borderline"] else display.deciding(record))
     ]
     return 1 - math.prod(NormalDist().cdf(abs(d)) for d in firm if d is not None)
 
@@ -74,18 +76,15 @@ def folded(summary: str, markdown: str) -> str:
 def _main_item(number: int, claim: MainClaim) -> str:
     judged = claim.verdict != Verdict.NOT_APPLICABLE
     short = [record for record in claim.checks if settled(record) == claim.verdict]
-    near = judged and any(record["borderline"] for record in claim.checks)
-    if claim.verdict == Verdict.NOT_REPRODUCED:  # one firm failure settles it
-        near = all(record["borderline"] for record in short)
     small = [escape(claim.reason)]
     if judged and claim.verdict != Verdict.REPRODUCED and short:
         small.append(f"See {display.link(short[0], 'its weakest check')}.")
     if claim.held and any(map(display.distance, claim.checks)):
-        small.append(f"We reached this verdict at {claim.held} seeds.")
+        small.append("We reached this verdict at {} of {} seeds.".format(*claim.held))
     if firsts := [own[0] for own in by_chapter(claim.checks).values()]:
         small.append(f"Evidence: {listed(display.link(r, r['title']) for r in firsts)}.")
     return (
         f'<li id="main-claim-{number}" style="margin-bottom:.8em;scroll-margin-top:5em">'
-        f"{escape(claim.headline.sentence)} {display.badges(claim.verdict, near)}"
+        f"{escape(claim.headline.sentence)} {display.badges(claim.verdict, claim.held)}"
         f'<div style="font-size:.88em">{" ".join(filter(None, small))}</div></li>'
     )
