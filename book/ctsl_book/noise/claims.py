@@ -95,8 +95,11 @@ def compare(n: int = 20, *, alpha: float = 1.0) -> claims.Claims:
         "residual": (left[0] == 0 < left[1], f"{left[0]:g} and {left[1]:.2f} bits"),
         "cumulative": (adds_up, f"from {at.iloc[0]:.2f} to {at.iloc[-1]:.2f}"),
     }
-    facts = {name: crossovers(gaps[name]) for name in ("text", "shared")}
-    facts["cautious"] = crossovers(curves("shared", n=n, alpha=2))
+    facts = {
+        "fresh": crossovers(gaps["text"]),
+        "shared": crossovers(gaps["shared"]),
+        "cautious": crossovers(curves("shared", n=n, alpha=2)),
+    }
     found = claims.judge("noise", ours | _findings(gaps), _measure(gaps["text"]), **facts)
     return found.under({"n": n, "alpha": alpha}, PAPER)
 
