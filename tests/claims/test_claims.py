@@ -155,7 +155,7 @@ def test_the_display_escapes_text_and_carries_plain_records():
     data, metadata = Claims([claim])._repr_mimebundle_()
     assert "<script>" not in data["text/html"]
     assert "&lt;script&gt;" in data["text/html"]
-    assert "a: not reproduced" in data["text/plain"]
+    assert "a: reproduced only as the text has it" in data["text/plain"]
     (record,) = json.loads(json.dumps(metadata, allow_nan=False))["ctsl"]["claims"]
     assert (record["printed_value"], record["ours_value"], record["text_value"]) == (1, None, 1)
 

@@ -54,8 +54,10 @@ def run(
             reading: _cast(study(f"{sim}_meta", reading).agents, alpha, prior, rate)
             for reading in READINGS
         }
-        optimists = {name: replace(casts["text"][name], unvisited=1.0) for name in RULES}
-        casts[OPTIMISTIC] = casts["text"] | optimists
+        casts[OPTIMISTIC] = {
+            name: replace(agent, unvisited=1.0) if isinstance(agent, MetaAgent) else agent
+            for name, agent in casts["text"].items()
+        }
         ids = {agent: repr(agent) for cast in casts.values() for agent in cast.values()}
         agents = {name: agent for agent, name in ids.items()}
         race = simulate(task, agents, runs=runs, seed=seed, record_steps=False)
