@@ -75,11 +75,6 @@ class Book:
         """The page that the build fills with each chapter's evidence, for those that have any."""
         return {page.stem: page for page in self.pages if page.parent.name == "evidence"}
 
-    @property
-    def for_instructors(self) -> list[PurePosixPath]:
-        """The pages that hold answers, and that students do not get."""
-        return [p for p in self.pages if p.stem == "instructors" or p.parent.name == "course"]
-
     def read(self, name: str) -> NotebookNode:
         """A chapter's source, without outputs."""
         if name not in self.chapters:
@@ -172,6 +167,11 @@ def _listed(toc: dict) -> list[str]:
     own = [toc[key] for key in ("root", "file") if key in toc]
     below = [entry for key in ("parts", "chapters", "sections") for entry in toc.get(key, [])]
     return own + [name for entry in below for name in _listed(entry)]
+
+
+def is_for_instructors(path: PurePosixPath) -> bool:
+    """Whether a page or file holds answers, so that students do not get it."""
+    return path.stem == "instructors" or path.parent.name == "course"
 
 
 def root_from(page: PurePosixPath) -> str:

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 import lxml.html
 from lxml.html import HtmlElement
 
-from ..handouts import installing
+from ..handouts import classes, installing
 from ..live import runtime
 from ..project import COMPUTING, BuildError, write
 from . import search
@@ -35,7 +35,10 @@ def publish(site: Site, made: Path, images: Collection[str], served: Path) -> No
             image.unlink()
     if site.python:
         runtime.supply(site.book, site.python, new / "_live")
-    if not site.solutions:
+    if site.solutions:
+        for file in classes.files(site.book, site.jobs):
+            shutil.copy(file, new / "book/course")
+    else:
         installing.supply(site.book, new / "_sources")
     write(new / "versions.txt", _versions())
 

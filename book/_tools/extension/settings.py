@@ -27,11 +27,9 @@ def executed(book: Book) -> Site:
     asked = [jobs[only]] if only else jobs.values()
     execute.run(claimants if only == claims.PAGE else [j for j in asked if j.name != claims.PAGE])
 
-    records = []
+    records: list[claims.Record] = []
     if all(job.done for job in claimants):
-        records = claims.gather(claimants)
-        jobs[claims.PAGE] = claims.with_records(jobs[claims.PAGE], records)
-        execute.run([jobs[claims.PAGE]])
+        jobs[claims.PAGE], records = claims.judged(book, jobs)
     if not (quick or only) and (changes := claims.differences(book, records)):
         print(f"These verdicts differ from {claims.COMMITTED}:\n{changes}")
 

@@ -13,7 +13,7 @@ from ..handouts import address, editions
 from ..live import cells as live
 from ..live import runtime
 from ..markdown import PAGES, relink
-from ..project import Book, contents, digest, write
+from ..project import Book, contents, digest, is_for_instructors, write
 from ..running import claims
 from ..running.execute import Job
 from . import displays, header, pages
@@ -35,8 +35,7 @@ class Site:
 
     @cached_property
     def pages(self) -> list[PurePosixPath]:
-        withheld = [] if self.solutions else self.book.for_instructors
-        return [page for page in self.book.pages if page not in withheld]
+        return [page for page in self.book.pages if self.solutions or not is_for_instructors(page)]
 
     @cached_property
     def complete(self) -> bool:
@@ -122,10 +121,12 @@ class Site:
 
         def link(words: str, target: PurePosixPath, anchor: str) -> str:
             url = posixpath.relpath(target, page.parent) + anchor
-            if target.suffix not in PAGES:  # a file, which is published at its own address
-                return f'<a href="{url}" download>{words}</a>'
-            is_withheld = target in self.book.pages and target not in self.pages
-            return words if is_withheld else f"[{words}]({url})"
+            if not self.solutions and is_for_instructors(target):
+                return words
+            if target.suffix in PAGES:
+                return f"[{words}]({url})"
+            # A file is published at its own address.
+            return f'<a href="{url}"{" download" * (target.suffix != ".html")}>{words}</a>'
 
         return relink(text, written_for, link)
 

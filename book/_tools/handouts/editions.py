@@ -11,7 +11,7 @@ from nbformat.v4 import new_markdown_cell
 
 from .. import markdown
 from ..cells import role, split, tags, without
-from ..project import Book, write
+from ..project import Book, is_for_instructors, write
 from ..running.execute import Job
 from . import installing
 from .address import Address
@@ -49,8 +49,8 @@ def write_edition(
     book: Book, jobs: Collection[Job], edition: Edition, address: Address | None, folder: Path
 ) -> None:
     """Write a folder of notebooks and pages that link to each other."""
-    withheld = book.for_instructors if edition == "student" else []
-    prose = [page for page in book.pages if page.suffix == ".md" and page not in withheld]
+    given = [page for page in book.pages if edition != "student" or not is_for_instructors(page)]
+    prose = [page for page in given if page.suffix == ".md"]
     texts = {page: (book.root / page).read_text("utf-8") for page in prose}
     texts = {page: text for page, text in texts.items() if not _has_directive(text)}
     beside = [*texts, *(book.chapters[job.name] for job in jobs)]

@@ -2,19 +2,25 @@
 
 Fonts and colours are in template.pptx. A slide takes the layout there that is named by the first
 word of its title (Vote, Worksheet or Answer), or else the one for a lesson.
+
+Text is measured in DejaVu Sans. That is as wide as the template's Verdana, and is what stands in
+for it on Linux. Other stand-ins are narrower, so nothing grows over its neighbour.
 """
 
 import copy
+import functools
 import io
+import math
 import re
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from matplotlib import get_data_path
 from matplotlib.figure import Figure
+from PIL import ImageFont
 from pptx import Presentation
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
@@ -25,7 +31,9 @@ from ..project import BuildError
 from .plans import Slide
 
 LEFT, TOP, WIDTH, HEIGHT = Inches(0.7), Inches(1.25), Inches(11.93), Inches(5.7)  # below the title
-LETTER, LINE, ROW, GAP = Inches(0.143), Inches(0.4), Inches(0.65), Inches(0.1)  # for 24-point text
+GAP = Inches(0.1)  # which is also the margin at each side of a box of text
+LINE = 1.25  # the height of a line, in ems
+SPARE = 1.04  # on every width, for the small differences between fonts and between programs
 MARKDOWN = MarkdownIt("commonmark", {"typographer": True}).enable("smartquotes")
 TEX = LatexNodes2Text(strict_latex_spaces="based-on-source")
 
@@ -39,17 +47,15 @@ def write(deck: Sequence[Slide], book: str, path: Path) -> None:
     for slide in deck[1:]:
         layout = show.slide_layouts.get_by_name(re.split(r"\W", slide.title)[0])
         page = _add(show, layout or show.slide_layouts[1], slide)
-        pictures = [_picture(page, picture.png, picture.alt) for picture in slide.pictures]
         try:
-            fixed = [_equations(page, slide)] if slide.equations else []
-            _arrange(page, slide, pictures, fixed + ([_table(page, slide)] if slide.table else []))
+            _arrange(page, slide)
         except ValueError as error:
             raise BuildError(f"{path.stem}: the slide “{slide.title}”: {error}") from None
         *_, footer, number = page.slide_layout.placeholders  # which python-pptx leaves out
         for shape in (footer, number):
             page.shapes.element.append(element := copy.deepcopy(shape.element))
             element.nvSpPr.cNvPr.id = len(page.shapes) + 1
-        page.shapes[-2].text = slide.stretch.partition(": ")[2]
+        page.shapes[-2].text = plain(slide.stretch.split(": ", 1)[-1])
     path.parent.mkdir(parents=True, exist_ok=True)
     show.save(path)
 
@@ -59,6 +65,7 @@ def plain(markdown: str) -> str:
     return "".join(token.content for token in _tokens(markdown))
 
 
+@functools.cache
 def _tokens(markdown: str) -> list[Token]:
     text = re.sub(r"\$+([^$]+)\$+", lambda tex: TEX.latex_to_text(tex[1]), markdown)
     return MARKDOWN.parseInline(" ".join(text.split()))[0].children or []
@@ -105,40 +112,123 @@ def _equations(page: Any, slide: Slide) -> Any:
     return _picture(page, png.getvalue(), plain(said.replace(r"\Pr", " Pr")))
 
 
-def _table(page: Any, slide: Slide) -> Any:
-    height = min(ROW * len(slide.rows), int(0.64 * HEIGHT))
-    shape = page.shapes.add_table(len(slide.rows), len(slide.rows[0]), 0, 0, WIDTH, height)
-    for x, texts in enumerate(zip(*slide.rows, strict=True)):
-        shape.table.columns[x].width = LETTER * (3 + max(8, *(len(plain(t)) for t in texts)))
-        for y, text in enumerate(texts):
-            _fill(cell := shape.table.cell(y, x), [text], 23)
-            (paragraph,) = cell.text_frame.paragraphs
-            paragraph.alignment, cell.vertical_anchor = PP_ALIGN.CENTER, MSO_ANCHOR.MIDDLE
+@functools.cache
+def _font(bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(f"{get_data_path()}/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf", 100)
+
+
+@functools.cache
+def _words(markdown: str) -> list[float]:
+    """The width of each word with the space after it, in ems."""
+    widths = [0.0]
+    bold = False
+    for token in _tokens(markdown):
+        bold ^= token.tag == "strong"
+        for word in re.split("(?<= )", token.content):
+            widths[-1] += SPARE * _font(bold).getlength(word) / 100
+            widths += [0.0] * word.endswith(" ")
+    return widths
+
+
+def _height(markdown: str, size: int, width: int) -> int:
+    """How high a paragraph is, with a gap below it, in a box of that width."""
+    room = (width - 2 * GAP) / Pt(size)
+    used = 0.0  # in lines
+    for word in _words(markdown):
+        if used % 1 + word / room > 1:
+            used = math.ceil(used)
+        used += word / room
+    return int(max(1, math.ceil(used)) * LINE * Pt(size)) + GAP
+
+
+def _grid(rows: list[list[str]], size: int) -> tuple[list[int], list[int]]:
+    """The widths of a table's columns, and the heights of its rows. The widest columns wrap."""
+    rows = [[f"**{plain(text)}**" for text in head] for head in rows[:1]] + rows[1:]
+    longest = [max(4, *map(sum, map(_words, column))) for column in zip(*rows, strict=True)]
+    widths = [int(ems * Pt(size)) + 4 * GAP for ems in longest]
+    while sum(widths) > WIDTH:
+        widths[widths.index(max(widths))] -= GAP
+    return widths, [max(map(_height, row, [size] * len(row), widths)) + GAP for row in rows]
+
+
+def _table(page: Any, rows: list[list[str]], size: int) -> Any:
+    shape = page.shapes.add_table(len(rows), len(rows[0]), 0, 0, WIDTH, HEIGHT)
+    widths, heights = _grid(rows, size)
+    for y, row in enumerate(shape.table.rows):
+        row.height = heights[y]
+        for x, cell in enumerate(row.cells):
+            shape.table.columns[x].width = widths[x]
+            _fill(cell, [rows[y][x]], size)
+            cell.text_frame.paragraphs[0].alignment = PP_ALIGN.CENTER
+            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
     return shape
 
 
-def _arrange(page: Any, slide: Slide, pictures: list[Any], fixed: list[Any]) -> None:
-    """Figures as large as fit, then equations and table, then text: beside a squarish figure."""
-    text = page.placeholders[1]
-    beside = not fixed and any(shape.width < 1.7 * shape.height for shape in pictures)
-    wide = int(0.66 * WIDTH) if beside else WIDTH
-    text.width = WIDTH - wide if beside else WIDTH
-    zoom, text.height = 1 if pictures or fixed else 1.25, GAP
-    _fill(text, slide.points, 24 * zoom)
-    for paragraph in text.text_frame.paragraphs:
-        paragraph.space_after = 2 * GAP if beside or zoom > 1 else GAP
-        lines = textwrap.wrap(paragraph.text, int(text.width / LETTER / zoom))
-        text.height += int(LINE * zoom) * len(lines) + paragraph.space_after
-    room = HEIGHT - sum(shape.height + 3 * GAP for shape in fixed) - (0 if beside else text.height)
-    if room < Inches(2) * len(pictures) or any(shape.width > WIDTH for shape in fixed):
+def _listing(code: str, size: int) -> tuple[int, int]:
+    """The width and height of some code, which is set a little smaller than the text."""
+    lines = code.splitlines()
+    em = Pt(size - 2)
+    width = SPARE * 0.6 * em * max(map(len, lines), default=0)
+    return int(width) + 2 * GAP, int(LINE * em * len(lines)) + GAP
+
+
+def _code(page: Any, code: str, size: int) -> Any:
+    shape = page.shapes.add_textbox(0, 0, *_listing(code, size))
+    shape.fill.solid()
+    shape.fill.fore_color.theme_color = MSO_THEME_COLOR.BACKGROUND_2
+    shape.text_frame.word_wrap = True  # or some programs centre it
+    shape.text = code
+    for paragraph in shape.text_frame.paragraphs:
+        for font in [paragraph.font, *(run.font for run in paragraph.runs)]:
+            font.name = "Courier New"
+            font.size = Pt(size - 2)
+    return shape
+
+
+def _arrange(page: Any, slide: Slide) -> None:
+    """Figures, equations, code, table and text, in that order, or text beside a squarish figure."""
+    pictures = [_picture(page, picture.png, picture.alt) for picture in slide.pictures]
+    fixed = [_equations(page, slide)] if slide.equations else []
+    rows = slide.rows
+    if not (pictures or fixed or slide.code or rows or slide.points):
+        raise ValueError("it has no list, nor anything else to show")
+    is_crowded = bool(fixed or slide.code or rows)
+    is_squarish = any(shape.width < 1.7 * shape.height for shape in pictures)
+    beside = is_squarish and bool(slide.points) and not is_crowded
+    wide = int(0.62 * WIDTH) if beside else WIDTH
+    text_width = WIDTH - wide if beside else WIDTH
+    for size in range(20 if pictures or is_crowded else 26, 13, -1):  # the largest that fits
+        text_height = sum(_height(point, size, text_width) for point in slide.points) + GAP
+        sizes = [(shape.width, shape.height) for shape in fixed]
+        sizes += [_listing(slide.code, size)] if slide.code else []
+        sizes += [tuple(map(sum, _grid(rows, size)))] if rows else []
+        room = HEIGHT - sum(height + 2 * GAP for _, height in sizes) - text_height * (not beside)
+        least = Inches(size / 7) * bool(pictures)  # so that figures and text shrink together
+        if room >= least and text_height <= HEIGHT and all(width <= WIDTH for width, _ in sizes):
+            break
+    else:
         raise ValueError("it has more than will fit")
+
+    fixed += [_code(page, slide.code, size)] if slide.code else []
+    fixed += [_table(page, rows, size)] if rows else []
+    text = page.placeholders[1]
+    text.width = text_width
+    text.height = text_height
+    _fill(text, slide.points, size)
+    for paragraph in text.text_frame.paragraphs:
+        paragraph.space_after = GAP
     for shape in pictures:
         scale = min((room / len(pictures) - GAP) / shape.height, wide / shape.width)
-        shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
+        shape.width = int(shape.width * scale)
+        shape.height = int(shape.height * scale)
     top = TOP + (room - sum(shape.height + GAP for shape in pictures)) // 3
-    problem = slide.title.startswith(("Worksheet", "Worked"))  # its text comes before its table
-    for shape in [text, *pictures, *fixed] if problem else [*pictures, *fixed, text]:
-        shape.left, shape.top = LEFT + (wide - shape.width) // 2, top
-        top += shape.height + (GAP if shape in pictures else 3 * GAP)
+    is_problem = slide.title.startswith(("Worksheet", "Worked"))  # its text comes first
+    for shape in [text, *pictures, *fixed] if is_problem else [*pictures, *fixed, text]:
+        shape.left = LEFT + (wide - shape.width) // 2
+        shape.top = top
+        top += shape.height + (2 * GAP if shape in fixed else GAP)
     if beside:
-        text.left, text.top = LEFT + wide + GAP, TOP + (HEIGHT - text.height) // 3
+        text.left = LEFT + wide + GAP
+        text.top = TOP + (HEIGHT - text.height) // 3
+    if not slide.points:
+        text.element.getparent().remove(text.element)

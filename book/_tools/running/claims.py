@@ -9,7 +9,7 @@ from typing import Any
 from ..cells import notes, tags
 from ..markdown import headings
 from ..project import Book, BuildError
-from .execute import Job
+from .execute import Job, run
 
 PAGE = "verdicts"  # the chapter that shows all the claims
 STATEMENTS = "book/ctsl_book/{}/claims.toml"
@@ -43,6 +43,14 @@ def gather(jobs: list[Job]) -> list[Record]:
     if twice := [id for id, count in Counter(r["id"] for r in records).items() if count > 1]:
         raise BuildError(f"These claims are displayed more than once: {', '.join(twice)}")
     return records
+
+
+def judged(book: Book, jobs: Mapping[str, Job]) -> tuple[Job, list[Record]]:
+    """The verdict chapter, executed on the claims of these chapters, and those claims."""
+    records = gather([jobs[name] for name in sources(book)])
+    job = with_records(jobs.get(PAGE) or Job.plan(book, PAGE), records)
+    run([job])
+    return job, records
 
 
 def with_records(job: Job, records: list[Record]) -> Job:
