@@ -39,6 +39,7 @@ sphinx:
       - sphinx-mathjax-offline
     language: en
     autodoc_member_order: bysource
+    autodoc_mock_imports: [seaborn]  # which is slow to load, and appears in no signature
     autodoc_typehints: none
     myst_heading_anchors: 3
     myst_linkify_fuzzy_links: false

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from .markdown import headings, slug
 
-EMBEDDED_PNG = re.compile(r"data:image/png;base64,([^\"]+)")
+EMBEDDED = re.compile(r'"data:\w+/(?P<kind>png|svg|csv)[+\w]*;base64,(?P<content>[^"]+)"')
 
 
 class Figure(NamedTuple):
@@ -22,7 +22,7 @@ class Figure(NamedTuple):
 
     @property
     def png(self) -> bytes:
-        return base64.b64decode(EMBEDDED_PNG.findall(self.image.data["text/html"])[0])
+        return base64.b64decode(next(EMBEDDED.finditer(self.image.data["text/html"]))["content"])
 
 
 def figures(cells: Sequence[NotebookNode]) -> Iterator[Figure]:

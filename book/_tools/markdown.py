@@ -1,5 +1,6 @@
 """The book's Markdown: its parser, its links, and the ids that words are given."""
 
+import functools
 import itertools
 import posixpath
 import re
@@ -22,10 +23,13 @@ def tree(text: str) -> SyntaxTreeNode:
     return SyntaxTreeNode(PARSER.parse(text))
 
 
+@functools.cache
 def links(text: str) -> list[str]:
-    return [str(node.attrs["href"]) for node in tree(text).walk() if node.type == "link"]
+    tokens = (token for block in PARSER.parse(text) for token in block.children or [])
+    return [str(token.attrs["href"]) for token in tokens if token.type == "link_open"]
 
 
+@functools.cache
 def headings(text: str) -> list[str]:
     pairs = itertools.pairwise(BLOCKS.parse(text))
     return [words.content for opening, words in pairs if opening.type == "heading_open"]
@@ -33,12 +37,13 @@ def headings(text: str) -> list[str]:
 
 def relink(text: str, page: PurePosixPath, write: Callable[[str, PurePosixPath, str], str]) -> str:
     """Replace each of a page's links to a file by ``write(words, target, "#anchor")``."""
-    real = links(text) if "](" in text else []
+    may_be_code = LINK.search(text) and re.search(r"[`$<\\]|~~~|    ", text)
 
     def change(link: re.Match[str]) -> str:
         file, mark, anchor = link["url"].partition("#")
         target = PurePosixPath(posixpath.normpath(page.parent / file))
-        return write(link["words"], target, mark + anchor) if link["url"] in real else link[0]
+        is_link = not may_be_code or link["url"] in links(text)
+        return write(link["words"], target, mark + anchor) if is_link else link[0]
 
     return LINK.sub(change, text)
 

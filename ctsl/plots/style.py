@@ -19,6 +19,9 @@ from ctsl.engine import checks
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, GREY, INK = "#E69F00", "#56B4E9", "#707070", "#222222"
 WIDTH = 7.0  # inches: 10-point text is legible when the figure fills a 700 px column
+DRAWING = "drawing"  # the label of a panel that has axes, but plots no results
+# Matplotlib's defaults are Type 3 fonts, which journals refuse, and outlines in place of letters.
+REAL_TEXT: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42, "svg.fonttype": "none"}
 
 
 class Look(NamedTuple):
@@ -55,6 +58,12 @@ _SETTINGS: dict[Any, Any] = {
 
 class Picture(Figure):
     """A figure that a notebook can display without pyplot, and that needs no closing."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """Save it as any figure, but with text that can be searched and edited."""
+        # PdfPages writes its fonts later, under the global settings, and the two must agree.
+        with mpl.rc_context({} if hasattr(fname, "savefig") else REAL_TEXT):
+            super().savefig(fname, **options)
 
     def _repr_png_(self) -> bytes:
         buffer = io.BytesIO()

@@ -71,7 +71,7 @@ def draw_grid(
         _badge(ax, *cell, text, GOAL, fontsize=9 if max(grid.size) < 10 else 7)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-    ax.set(aspect="equal", xlabel="x", ylabel="y")
+    ax.set(aspect="equal", xlabel="x", ylabel="y", label=style.DRAWING)
     ax.tick_params(length=0, labelsize=9, pad=5)
     ax.spines[:].set(visible=True, color="0.7")
 

@@ -5,6 +5,7 @@ copied from there once it is whole, so a failed build leaves the last good one i
 """
 
 import gc
+import multiprocessing
 import os
 import shutil
 from pathlib import Path
@@ -14,7 +15,7 @@ from myst_nb.sphinx_ext import add_global_html_resources
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from ..handouts import handover
+from ..handouts import classes, handover
 from ..project import Book, BuildError, explained
 from . import publishing, settings
 from .anchors import PlaceAnchors
@@ -31,6 +32,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", _prepare_builder)
     app.connect("env-get-outdated", build.outdated)
     app.connect("source-read", build.fill)
+    app.connect("html-page-context", _give_contents, priority=100)
     app.connect("build-finished", build.finish, priority=950)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
@@ -52,6 +54,10 @@ class Build:
             shutil.rmtree(self.workshop.parent, ignore_errors=True)
         shutil.rmtree(app.outdir / "_downloads", ignore_errors=True)  # Sphinx copies these anew
         _configure(config, self.site)
+        self.decks = multiprocessing.Process(
+            target=_decks, args=(self.site, self.workshop / "decks")
+        )
+        self.decks.start()  # while Sphinx, which is starting up, has no use for a second core
 
     def outdated(self, *_: Any) -> list[str]:
         """The pages that are made from something new. After a failed build, that is all of them."""
@@ -72,8 +78,24 @@ class Build:
         if app._warncount:
             raise BuildError("Warnings count as errors, so the site has been left as it was.")
         (self.workshop / "stamps.txt").write_text("\n".join(self.stamps.values()), "utf-8")
+        self.decks.join()
+        if self.decks.exitcode:
+            raise BuildError("A deck could not be made, so the site has been left as it was.")
         images = [name for _, name in app.env.images.values()]
         publishing.publish(self.site, Path(app.outdir), images, self.served)
+
+
+@explained()
+def _decks(site: Site, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for file in classes.files(site.book, site.jobs) if site.solutions else []:
+        shutil.copy(file, folder)
+
+
+def _give_contents(app: Sphinx, _: str, __: str, context: dict[str, Any], ___: Any) -> None:
+    """For templates/sbt-sidebar-nav.html."""
+    context.update(contents=app.config.external_site_map, titles=app.env.titles)
 
 
 def _name(page: os.PathLike[str]) -> str:

@@ -1,6 +1,8 @@
 """Turn a chapter's figures and widgets into the HTML of a page."""
 
+import base64
 import html
+import io
 import itertools
 import json
 import re
@@ -11,7 +13,7 @@ from typing import Any
 from nbformat import NotebookNode
 from PIL import Image
 
-from ..figures import EMBEDDED_PNG, Figure, figures
+from ..figures import EMBEDDED, Figure, figures
 from ..project import digest, root_from
 
 WIDTH = re.compile(r'width="(\d+)"(?=>)')
@@ -20,15 +22,21 @@ WIDTH = re.compile(r'width="(\d+)"(?=>)')
 def place(
     cells: Sequence[NotebookNode], page: PurePosixPath, site: Path, folder: PurePosixPath
 ) -> None:
-    """Make each figure and its caption one Markdown output, with its image in ``folder``."""
+    """Make each figure and its caption one Markdown output, with its files in ``folder``."""
+
+    def publish(embedded: re.Match[str]) -> str:
+        file = folder / f"{digest(embedded['content'])}.{embedded['kind']}"
+        (site / file).write_bytes(base64.b64decode(embedded["content"]))
+        return f'"{root_from(page)}{html.escape(str(file))}"'
+
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     after = {id(output): later for output, later in itertools.pairwise(outputs)}
     for figure in figures(cells):
-        file = folder / f"{digest(figure.png)}.png"
         (site / folder).mkdir(parents=True, exist_ok=True)
-        (site / file).write_bytes(figure.png)
-        image = _image(figure, site / file, html.escape(f"{root_from(page)}{file}"))
-        body = f"{image}<figcaption>\n\n{figure.caption.data['text/markdown']}\n\n</figcaption>"
+        tags = EMBEDDED.sub(publish, figure.image.data["text/html"])
+        image, opening, downloads = " ".join(tags.split()).partition('<p class="downloads">')
+        caption = f"\n\n{figure.caption.data['text/markdown']}\n\n{opening}{downloads}"
+        body = f"{_image(figure, image)}<figcaption>{caption}</figcaption>"
         name, *parts = [f' id="{each}"' for each in figure.ids] or [""]
         body = "".join(f"<span{part}></span>" for part in parts) + body
         note = after.get(id(figure.caption), {})
@@ -42,11 +50,11 @@ def place(
         figure.caption.data = {"text/markdown": ""}
 
 
-def _image(figure: Figure, file: Path, url: str) -> str:
+def _image(figure: Figure, image: str) -> str:
     """A link to the full size, with the layout for panels.js."""
-    with Image.open(file) as png:
+    with Image.open(io.BytesIO(figure.png)) as png:
         shape = png.height / png.width
-    image = " ".join(EMBEDDED_PNG.sub(url, figure.image.data["text/html"]).split())
+    url = image.split('"')[1]  # of <img src="…"
     # With both sizes known a page does not move as it loads, and a link stays on its target.
     image = WIDTH.sub(lambda width: f'{width[0]} height="{int(width[1]) * shape:.0f}"', image)
     layout = html.escape(re.sub(r"(\.\d{3})\d+", r"\1", json.dumps(figure.image.metadata)))

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 import lxml.html
 from lxml.html import HtmlElement
 
-from ..handouts import classes, installing
+from ..handouts import installing
 from ..live import runtime
 from ..project import COMPUTING, BuildError, write
 from . import search
@@ -30,15 +30,13 @@ def publish(site: Site, made: Path, images: Collection[str], served: Path) -> No
     for folder in (new, old):
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(made, new)
+    shutil.copytree(made.with_name("decks"), new / "book/course", dirs_exist_ok=True)
     for image in new.glob("_images/*"):
         if image.name not in images:
             image.unlink()
     if site.python:
         runtime.supply(site.book, site.python, new / "_live")
-    if site.solutions:
-        for file in classes.files(site.book, site.jobs):
-            shutil.copy(file, new / "book/course")
-    else:
+    if not site.solutions:
         installing.supply(site.book, new / "_sources")
     write(new / "versions.txt", _versions())
 

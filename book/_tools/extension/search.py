@@ -19,6 +19,7 @@ from lxml.html import HtmlElement
 
 SECRET = {"hint", "solution", "spoiler", "tag_answer"}
 NOT_PROSE = {"headerlink", "launch", "build-label", "toctree-wrapper", "dataframe", "no-search"}
+NOT_PROSE |= {"downloads"}
 SIGNPOSTS = {  # pages whose entries each name a thing, and link to the place that explains it
     "book/reference/glossary.html": ".//p[a[1]/span/strong]",
     "book/replication/figures.html": ".//tbody/tr",

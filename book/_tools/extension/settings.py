@@ -4,11 +4,12 @@ PROFILE and SOLUTIONS are as for make. `make chapter` also sets CTSL_NAME and CT
 """
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 from ..live import runtime
 from ..live.cells import is_live
 from ..project import Book, chosen
-from ..running import claims, execute
+from ..running import claims
 from ..running.execute import Job
 from .site import Site
 
@@ -23,19 +24,15 @@ def executed(book: Book) -> Site:
     jobs = {n: (Job.at_hand if only else Job.plan)(book, n, quick=quick) for n in book.chapters}
     if only:
         jobs[only] = Job.plan(book, only, quick=quick, text=os.environ.get("CTSL_PARAMS", ""))
-    claimants = [jobs[name] for name in claims.sources(book)]
-    asked = [jobs[only]] if only else jobs.values()
-    execute.run(claimants if only == claims.PAGE else [j for j in asked if j.name != claims.PAGE])
-
-    records: list[claims.Record] = []
-    if all(job.done for job in claimants):
-        jobs[claims.PAGE], records = claims.judged(book, jobs)
+    has_live_cells = any(is_live(cell) for job in jobs.values() for cell in job.source.cells)
+    downloads = ThreadPoolExecutor(1)  # which waits for the network while the chapters run
+    python = downloads.submit(lambda: runtime.fetch(book) if has_live_cells else None)
+    asked = claims.sources(book) if only == claims.PAGE else [only] if only else jobs
+    records = claims.judge(book, jobs, [jobs[name] for name in asked])
+    downloads.shutdown()
     if not (quick or only) and (changes := claims.differences(book, records)):
         print(f"These verdicts differ from {claims.COMMITTED}:\n{changes}")
-
-    has_live_cells = any(is_live(cell) for job in jobs.values() for cell in job.source.cells)
-    python = runtime.fetch(book) if has_live_cells else None
-    return Site(book, jobs, records, python, quick, solutions, only)
+    return Site(book, jobs, records, python.result(), quick, solutions, only)
 
 
 def has_solutions(book: Book, asked: str) -> bool:

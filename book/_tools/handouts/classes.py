@@ -19,13 +19,13 @@ HERE = Path(__file__).parent
 def write(book: Book, jobs: Mapping[str, Job], folder: Path) -> None:
     """Write into ``folder``. The slides show the book's own figures, so their chapters must run."""
     names = {name for plan in _plans(book) for name in plan.chapters}
-    needed = (names | {*claims.sources(book)}) - {claims.PAGE} if claims.PAGE in names else names
-    shown = {name: Job.at_hand(book, name, quick=False) for name in needed}
-    shown = {name: job if job.done else jobs[name] for name, job in shown.items()}
+    names |= {*claims.sources(book)} if claims.PAGE in names else set()
+    shown = {name: Job.at_hand(book, name, quick=False) for name in names}
+    shown = {name: job if job.done else jobs.get(name, job) for name, job in shown.items()}
     answers = [Job(book, f.stem, nbformat.read(f, 4), {}) for f in book.root.glob(ANSWERS)]
+    if claims.PAGE in shown:
+        claims.judge(book, shown, shown.values())
     execute.run([*shown.values(), *answers])
-    if claims.PAGE in names:
-        shown[claims.PAGE], _ = claims.judged(book, shown)
     for file in files(book, shown):
         edition = "student" if file.stem.endswith("-worksheet") else "instructor"
         (folder / edition).mkdir(parents=True, exist_ok=True)

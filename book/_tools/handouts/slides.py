@@ -131,14 +131,14 @@ def _words(markdown: str) -> list[float]:
 
 
 def _height(markdown: str, size: int, width: int) -> int:
-    """How high a paragraph is, with a gap below it, in a box of that width."""
+    """How high a paragraph is in a box of that width."""
     room = (width - 2 * GAP) / Pt(size)
     used = 0.0  # in lines
     for word in _words(markdown):
         if used % 1 + word / room > 1:
             used = math.ceil(used)
         used += word / room
-    return int(max(1, math.ceil(used)) * LINE * Pt(size)) + GAP
+    return int(max(1, math.ceil(used)) * LINE * Pt(size))
 
 
 def _grid(rows: list[list[str]], size: int) -> tuple[list[int], list[int]]:
@@ -148,7 +148,7 @@ def _grid(rows: list[list[str]], size: int) -> tuple[list[int], list[int]]:
     widths = [int(ems * Pt(size)) + 4 * GAP for ems in longest]
     while sum(widths) > WIDTH:
         widths[widths.index(max(widths))] -= GAP
-    return widths, [max(map(_height, row, [size] * len(row), widths)) + GAP for row in rows]
+    return widths, [max(map(_height, row, [size] * len(row), widths)) + 2 * GAP for row in rows]
 
 
 def _table(page: Any, rows: list[list[str]], size: int) -> Any:
@@ -193,12 +193,14 @@ def _arrange(page: Any, slide: Slide) -> None:
     if not (pictures or fixed or slide.code or rows or slide.points):
         raise ValueError("it has no list, nor anything else to show")
     is_crowded = bool(fixed or slide.code or rows)
-    is_squarish = any(shape.width < 1.7 * shape.height for shape in pictures)
-    beside = is_squarish and bool(slide.points) and not is_crowded
+    aspect = sum(shape.width / shape.height for shape in pictures)  # of the figures in a row
+    beside = 0 < aspect < 1.7 and bool(slide.points) and not is_crowded
     wide = int(0.62 * WIDTH) if beside else WIDTH
     text_width = WIDTH - wide if beside else WIDTH
-    for size in range(20 if pictures or is_crowded else 26, 13, -1):  # the largest that fits
-        text_height = sum(_height(point, size, text_width) for point in slide.points) + GAP
+    is_sparse = beside or not (pictures or is_crowded)
+    after = 2 * GAP if is_sparse else GAP  # each point
+    for size in range(20 if pictures or is_crowded else 24, 13, -1):  # the largest that fits
+        text_height = GAP + sum(_height(point, size, text_width) + after for point in slide.points)
         sizes = [(shape.width, shape.height) for shape in fixed]
         sizes += [_listing(slide.code, size)] if slide.code else []
         sizes += [tuple(map(sum, _grid(rows, size)))] if rows else []
@@ -216,16 +218,21 @@ def _arrange(page: Any, slide: Slide) -> None:
     text.height = text_height
     _fill(text, slide.points, size)
     for paragraph in text.text_frame.paragraphs:
-        paragraph.space_after = GAP
-    for shape in pictures:
-        scale = min((room / len(pictures) - GAP) / shape.height, wide / shape.width)
-        shape.width = int(shape.width * scale)
-        shape.height = int(shape.height * scale)
-    top = TOP + (room - sum(shape.height + GAP for shape in pictures)) // 3
+        paragraph.space_after = after
+    height = int(min(room - GAP, wide / aspect)) if pictures else 0
     is_problem = slide.title.startswith(("Worksheet", "Worked"))  # its text comes first
-    for shape in [text, *pictures, *fixed] if is_problem else [*pictures, *fixed, text]:
-        shape.left = LEFT + (wide - shape.width) // 2
-        shape.top = top
+    top = TOP + (room - height) // 3
+    left = LEFT + int(wide - aspect * height) // 2
+    for shape in pictures:
+        shape.width = shape.width * height // shape.height
+        shape.height = height
+        shape.left = left
+        left += shape.width
+    stack = [pictures, *([shape] for shape in fixed)]
+    for row in filter(None, [[text], *stack] if is_problem else [*stack, [text]]):
+        for shape in row:
+            shape.left = shape.left if row is pictures else LEFT + (wide - shape.width) // 2
+            shape.top = top
         top += shape.height + (2 * GAP if shape in fixed else GAP)
     if beside:
         text.left = LEFT + wide + GAP

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -45,12 +45,19 @@ def gather(jobs: list[Job]) -> list[Record]:
     return records
 
 
-def judged(book: Book, jobs: Mapping[str, Job]) -> tuple[Job, list[Record]]:
-    """The verdict chapter, executed on the claims of these chapters, and those claims."""
-    records = gather([jobs[name] for name in sources(book)])
-    job = with_records(jobs.get(PAGE) or Job.plan(book, PAGE), records)
-    run([job])
-    return job, records
+def judge(book: Book, jobs: dict[str, Job], asked: Iterable[Job]) -> list[Record]:
+    """Execute what is ``asked``. Once every claim is made, run the verdict chapter in ``jobs``."""
+    records: list[Record] = []
+
+    def page() -> Iterator[Job]:
+        claimants = [jobs[name] for name in sources(book)]
+        if all(job.done for job in claimants):
+            records.extend(gather(claimants))
+            jobs[PAGE] = with_records(jobs[PAGE], records)
+            yield jobs[PAGE]
+
+    run([job for job in asked if job.name != PAGE], page())
+    return records
 
 
 def with_records(job: Job, records: list[Record]) -> Job:

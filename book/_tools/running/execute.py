@@ -101,9 +101,13 @@ class Job:
         return notebook
 
 
-def run(jobs: Iterable[Job]) -> None:
-    """Execute the jobs that have no result yet. One's failure does not stop the others."""
-    stale = sorted((job for job in jobs if not job.done), key=lambda job: job.rank)
+def run(jobs: Iterable[Job], last: Iterable[Job] = ()) -> None:
+    """Execute the jobs that have no result yet. One's failure does not stop the others.
+
+    ``last`` is not looked at until they have all ended, and then it gets a kernel that is warm.
+    """
+    last = (job for job in last if not job.done)
+    stale = sorted((job for job in jobs if not job.done), key=lambda job: job.rank) or [*last]
     if not stale:
         return
     print(f"Executing {', '.join(job.name for job in stale)}", flush=True)
@@ -111,8 +115,15 @@ def run(jobs: Iterable[Job]) -> None:
     importlib.import_module("matplotlib.font_manager")  # or a kernel announces the font cache
     stale[0].book.build.mkdir(exist_ok=True)
     waiting = iter(stale)
+    idle = itertools.count(1)
+
+    def share() -> Iterator[Job]:
+        yield from waiting
+        if next(idle) == WORKERS:
+            yield from last
+
     pool = ThreadPoolExecutor(WORKERS)
-    workers = [pool.submit(_work, waiting, environment) for _ in range(WORKERS)]
+    workers = [pool.submit(_work, share(), environment) for _ in range(WORKERS)]
     failures = sorted(failure for worker in workers for failure in worker.result())
     pool.shutdown()  # not by `with`, which after Ctrl-C would wait for the running chapters
     if failures:
