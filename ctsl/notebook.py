@@ -59,20 +59,20 @@ def show(figure: Any, *, caption: str, alt: str) -> None:
     notes = [[*note.get_window_extent().extents] for note in [*figure.texts, *figure.legends]]
     about = {"figure": True, "crop": [*crop.extents * DRAWN_DPI], "notes": notes, "panels": panels}
     if numbered := NUMBERED.match(caption):
-        image += _downloads(figure, numbered[1], alt, crop)
+        image += _downloads(figure, numbered[1], caption, alt, crop)
     plt.close(figure)
     display({"text/html": image, "text/plain": alt}, metadata=about, raw=True)
     say(caption)
 
 
-def _downloads(figure: Figure, name: str, alt: str, crop: Bbox) -> str:
+def _downloads(figure: Figure, name: str, caption: str, alt: str, crop: Bbox) -> str:
     """Links that carry their files, so that they work in any notebook."""
     svg = io.BytesIO()
     with plt.rc_context(style.REAL_TEXT | {"svg.hashsalt": name}):  # or its ids are random
         about = {"Title": name, "Description": alt, "Date": None}
         figure.savefig(svg, format="svg", bbox_inches=crop, metadata=about)
     files = [("Figure", "svg", _address("image/svg+xml", svg.getvalue()))]
-    if table := values.spreadsheet(figure, name):
+    if table := values.spreadsheet(figure, name, re.sub("[*`$]", "", caption)):
         files += [("Values", "csv", _address("text/csv", table.encode("utf-8-sig")))]  # for Excel
     stem = "-".join(re.findall(r"\w+", name.lower()))
     links = [

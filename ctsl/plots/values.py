@@ -38,15 +38,20 @@ class Mark:
     z: float | None = None
 
 
-def spreadsheet(figure: Figure, name: str) -> str:
-    """CSV with a row for each plotted value, or nothing if the figure is only a drawing."""
+def spreadsheet(figure: Figure, name: str, caption: str) -> str:
+    """CSV with a row for each plotted value, or nothing if the figure is only a drawing.
+
+    The first row also has the caption, which says what the marks and their intervals stand for.
+    """
     panels = [ax for ax in figure.axes if _plots_values(ax)]
     rows = [{"figure": name} | row for ax in panels for row in _rows(ax, panels)]
     used = [column for column in IF_USED if any(row[column] is not None for row in rows)]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(ALWAYS + used)
-    writer.writerows([_cell(row[column]) for column in ALWAYS + used] for row in rows)
+    writer.writerow([*ALWAYS, *used, "caption"])
+    for row in rows:
+        writer.writerow(map(_cell, [*(row[column] for column in ALWAYS + used), caption]))
+        caption = ""
     return text.getvalue() if rows else ""
 
 
@@ -69,9 +74,10 @@ def _rows(ax: Any, panels: list[Any]) -> Iterator[dict[str, Any]]:
     has_rows = ax.yaxis.have_units() and not ax.xaxis.have_units()
     sideways = has_rows or any(each.orientation == "horizontal" for each in bars)
     axes = [ax.yaxis, ax.xaxis] if sideways else [ax.xaxis, ax.yaxis]
-    x_names, y_names = map(_names, axes)
     shared = {"panel": _place(ax, panels), "x_label": _label(axes[0]), "y_label": _label(axes[1])}
     legends = [ax.get_legend(), *ax.figure.legends, *(other.get_legend() for other in panels)]
+    entries = [text.get_text() for legend in filter(None, legends) for text in legend.get_texts()]
+    x_names, y_names = (_names(axis, entries) for axis in axes)
     marks = _marks(ax, bars, slice(None, None, -1 if sideways else 1))
     series = {artist: _series(artist, legends) for artist in {mark.artist for mark in marks}}
     for mark in marks:
@@ -239,15 +245,17 @@ def _series(artist: Any, legends: list[Any]) -> str:
     return ""
 
 
-def _names(axis: Any) -> dict[Any, str]:
-    """The words that an axis has in place of numbers."""
+def _names(axis: Any, entries: list[str]) -> dict[Any, str]:
+    """The words that an axis has in place of numbers, with capitals as in a legend's entries."""
     formatter = axis.get_major_formatter()
     is_fixed = isinstance(axis.get_major_locator(), ticker.FixedLocator)
     is_worded = is_fixed and isinstance(formatter, ticker.FuncFormatter | ticker.FixedFormatter)
     if not (is_worded or isinstance(axis.get_major_locator(), StrCategoryLocator)):
         return {}
     ticks = axis.get_majorticklocs()
-    return dict(zip(ticks, formatter.format_ticks(ticks), strict=True))
+    spelling = {entry.lower(): entry for entry in entries}
+    words = [spelling.get(word, word) for word in formatter.format_ticks(ticks)]
+    return dict(zip(ticks, words, strict=True))
 
 
 def _label(axis: Any) -> str:

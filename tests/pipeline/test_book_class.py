@@ -29,6 +29,7 @@ def test_nothing_that_a_class_is_served_holds_an_answer_or_leads_to_one(
 ):
     monkeypatch.setenv("GITHUB_REPOSITORY", "Owner/ctsl")
     toy.write("book/index.md", "# Start\n\nSee [the plan](course/class1.md#votes).\n")
+    toy.write("book/index.md", toy.read("book/index.md") + "[Slides](course/class1.pptx)\n")
     toy.write("book/course/class1.md", "# Class 1\n\nJoint wins the vote.\n")
     part = "- caption: Teaching\n  chapters:\n  - file: book/course/class1\n"
     toy.write("_toc.yml", toy.read("_toc.yml") + part)

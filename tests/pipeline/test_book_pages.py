@@ -79,7 +79,9 @@ def test_a_shown_figure_becomes_a_file_with_a_caption_and_escaped_alt_text(toy, 
     figure.text(0, 0, "x")
     notebook.show(figure, caption="**Fig 1.** Up", alt=alt)
     page = rendered(toy, cell)
-    (image,) = (toy.root / "book/paper/figures").iterdir()
+    image, drawing = sorted(toy.root.glob("book/paper/figures/*"), key=lambda file: file.suffix)
+    assert f'figures/{drawing.name}" download="fig-1.svg"' in page.partition("Up\n")[2]
+    assert "<svg" in drawing.read_text("utf-8") and "base64" not in page
     assert f'src="../../book/paper/figures/{image.name}"' in page
     assert html.escape(" ".join(alt.split())) in page
     assert "<figcaption>\n\n**Fig 1.** Up" in page

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import lxml.html
 import nbformat
 import pytest
 
@@ -52,6 +53,8 @@ def edit(toy, name, old, new):
 
 def test_the_stock_command_builds_the_book_and_an_edit_to_prose_executes_nothing(toy):
     toy.chapter("other", toy.text(LINKS), toy.text(PROSE), toy.code(SHOWN))
+    toy.write("book/course/talk.md", "# Talk\n\n[Deck](talk.pptx)\n\n## All\n\n### Up\n\n- Yes\n")
+    toy.write("_toc.yml", toy.read("_toc.yml") + "    sections:\n    - file: book/course/talk\n")
     toy.write("book/linked.csv", "meant for readers")
     for name in PRIVATE:
         toy.write(name, "Zebedee")
@@ -75,6 +78,10 @@ def test_the_stock_command_builds_the_book_and_an_edit_to_prose_executes_nothing
     assert any("'sim.effect'" in cell.source for cell in download.cells)
     assert not any(cell.get("outputs") for cell in download.cells)
     first = toy.served()
+    assert first["book/course/talk.pptx"].startswith(b"PK")
+    sidebar = lxml.html.fromstring(first["book/course/talk.html"]).find_class("bd-docs-nav")[0]
+    assert [link.get("href") for link in sidebar.xpath(".//details[@open]//a")] == ["#"]
+    assert sidebar.xpath(".//a/text()")[:3] == ["Start", "paper/sim", "replication/verdicts"]
     assert first["book/linked.csv"] == b"meant for readers"
     assert [name for name, content in first.items() if b"Zebedee" in content] == []
 
@@ -117,6 +124,11 @@ def test_a_dead_link_fails_every_build_until_it_is_mended_and_leaves_the_site(to
     good = toy.served()
     edit(toy, "book/paper/sim.ipynb", "## Exercises", "## Problems")  # the link's page is unchanged
     assert "book/other.html: paper/sim.html#exercises" in toy.make("book", fails=True)
+    toy.write("book/course/talk.md", "# Talk\n\n## All\n\n### Empty\n")
+    toy.write("_toc.yml", toy.read("_toc.yml") + "  - file: book/course/talk\n")
+    said = toy.make("book", fails=True)
+    assert "the slide “Empty”" in said and "A deck could not be made" in said
+    toy.write("book/course/talk.md", "# Talk\n")
     toy.write("book/index.md", "# Start\n\nA [dead link](nowhere.md).\n")
     for _ in range(2):
         assert "nowhere" in toy.make(fails=True)
@@ -131,9 +143,10 @@ def test_a_classs_copy_stays_one_until_the_solutions_are_asked_for(toy):
     toy.write("book/course/class1.md", "# Class 1\n\nJoint wins the vote.\n")
     toy.write("_toc.yml", toy.read("_toc.yml") + "  - file: book/course/class1\n")
     toy.make("book")
-    assert has_answers()
+    assert has_answers() and "book/course/class1.pptx" in toy.served()
     for command in (["book", "SOLUTIONS=no"], ["chapter", "NAME=sim", "PARAMS=runs=7"], []):
         assert "This is the class's copy" in toy.make(*command)
         assert not has_answers() and any(name.endswith(".whl") for name in toy.served())
+        assert not any("course" in name for name in toy.served())
     toy.make("book", "SOLUTIONS=yes")
     assert has_answers()

@@ -2,17 +2,23 @@
 
 import itertools
 import re
+import shutil
+import subprocess
+import textwrap
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pypdf
 import pytest
 from pptx import Presentation
+from pptx.opc.constants import RELATIONSHIP_TYPE
 
 from book._tools.handouts import classes, plans, slides
 from book._tools.markdown import slug
 from book._tools.project import Book, BuildError
+from book._tools.running import claims, execute
 from book._tools.running.execute import Job
 from ctsl.analysis.information import mutual_information
 from ctsl.analysis.prediction import symbol_losses
@@ -22,6 +28,7 @@ from ctsl_book.verdicts.replication import usual_summary
 
 BOOK = Book(Path(__file__).parents[2])
 PLANS = [plans.Plan(BOOK, page) for page in BOOK.pages if page.parent.name == "course"]
+CLASSES = {plan.page.stem: plan.text for plan in PLANS if plan.page.stem.startswith("class")}
 FIGURE = """\
 import base64, io
 from PIL import Image
@@ -56,6 +63,16 @@ Do [that](../paper/race.ipynb#exercise-1-halve).
 
 Point at it.
 """
+CODE = """\
+class Walker:
+    def step(self):
+        left = 1
+
+        return left
+
+    def stop(self):
+        return 0"""
+WORDS = "a great many wide words, such as WWW and MMM, " * 2
 
 
 @pytest.fixture
@@ -63,9 +80,12 @@ def lesson(toy):
     toy.chapter(
         "paper/race",
         toy.code(FIGURE),
+        toy.code(CODE),
         toy.text("### Exercise 1: Halve\n*Pencil.* Find $\\frac{8}{2}$ <script>.", "exercise"),
         toy.text("Divide.", "hint"),
         toy.text("Four, of course.", "solution"),
+        toy.text("# Evidence: Race", "evidence"),
+        toy.code(FIGURE.replace("Up. It", "Again. It")),
     )
     toy.write("book/course/class1.md", PLAN)
     toy.write("_toc.yml", toy.read("_toc.yml") + "  - file: book/course/class1\n")
@@ -73,12 +93,15 @@ def lesson(toy):
 
 
 def make(lesson):
-    classes.write(lesson.book, {"race": Job.plan(lesson.book, "race")}, lesson.root / "out")
+    classes.write(lesson.book, claims.standalone(lesson.book), lesson.root / "out")
+    return Presentation(lesson.root / "out/instructor/class1.pptx")
 
 
 def test_a_plan_becomes_slides_a_worksheet_and_its_key(lesson):
-    make(lesson)
-    _, vote, answer = Presentation(lesson.root / "out/instructor/class1.pptx").slides
+    deck = make(lesson)
+    (listed,) = deck.element.xpath("p:sldMasterIdLst/following-sibling::*[1]/p:notesMasterId/@r:id")
+    assert deck.part.rels[listed].reltype == RELATIONSHIP_TYPE.NOTES_MASTER
+    _, vote, answer = deck.slides
     assert (vote.slide_layout.name, answer.slide_layout.name) == ("Vote", "Lesson")
     title, points, equation, table, footer, number = vote.shapes
     assert (title.text, points.text) == ("Vote: α = 1", "Does it rise?\nA. Yes")
@@ -108,6 +131,9 @@ def test_a_plan_becomes_slides_a_worksheet_and_its_key(lesson):
         ("Only notes.", "has no list"),
         ("- A point.\n" * 20, "has more than will fit"),
         ("- A point.\n\n$$\\nonsense$$", "Unknown symbol"),
+        ("- A point.\n\n```\ncopied = True\n```", "may have only"),
+        ("[`def`](../paper/race.ipynb)", "2 times"),
+        ("[`def run`](../paper/race.ipynb)", "0 times"),
     ],
 )
 def test_a_slide_that_cannot_be_made_is_named(lesson, slide, fault):
@@ -116,22 +142,87 @@ def test_a_slide_that_cannot_be_made_is_named(lesson, slide, fault):
         make(lesson)
 
 
+@pytest.mark.parametrize(
+    ("words", "lines"),
+    [
+        ("def step", slice(1, 5)),
+        ("left = 1", slice(2, 3)),
+        ("def step ... left = 1", slice(1, 3)),
+        ("def stop ...", slice(6, None)),
+        ("... def stop ...", slice(None)),
+    ],
+)
+def test_words_of_code_choose_its_lines(toy, words, lines):
+    cells = [toy.text(CODE), toy.code(CODE), toy.code(CODE, "answer")]
+    assert plans.excerpt(cells, words) == textwrap.dedent("\n".join(CODE.splitlines()[lines]))
+
+
+def test_a_talk_can_show_code_evidence_and_verdicts_and_needs_no_worksheet(lesson):
+    lesson.write(
+        "book/course/class1.md",
+        "# A talk\n\n### Code\n\n[`def stop`](../paper/race.ipynb)\n\n"
+        "### Ask\n\n1. Why?\n2. How?\n\n"
+        "[It](../evidence/race.ipynb#fig-9) and [all](../replication/verdicts.ipynb#top).\n",
+    )
+    _, code, questions = make(lesson).slides
+    assert code.shapes[1].text == "def stop(self):\n    return 0"
+    assert questions.shapes[1].text == "1. Why?\n2. How?"
+    assert questions.shapes[2].element.nvPicPr.cNvPr.get("descr").startswith("Again")
+    assert [file.name for file in lesson.root.glob("out/*/*")] == ["class1.pptx"]
+
+
+def test_a_deck_is_kept_until_something_on_it_changes(lesson):
+    def made():
+        jobs = {"race": Job.plan(lesson.book, "race")}
+        execute.run(jobs.values())
+        return {file: file.stat().st_mtime_ns for file in classes.files(lesson.book, jobs)}
+
+    def edited(name, old, new):
+        lesson.write(name, lesson.read(name).replace(old, new))
+        return made()
+
+    assert not [*classes.files(lesson.book, {"race": Job.plan(lesson.book, "race")})]
+    first = made()
+    assert edited("book/paper/race.ipynb", "# paper/race", "# Another title") == first
+    second = edited("book/paper/race.ipynb", "(70, 30)", "(80, 30)")
+    third = edited("book/course/class1.md", "Point at it", "Wave at it")
+    assert len(first | second | third) == 9
+    assert {*lesson.root.glob("_build/decks/**/*.*")} == {*third}
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_in_libreoffice_a_table_that_wraps_stays_above_the_text(tmp_path):
+    rows = f"| {WORDS} | Reply |\n| - | - |\n| One | {WORDS} |\n| {WORDS} | Last |"
+    slide = plans.Slide("Title", "", [f"Below {WORDS}"], [], "", rows, [], [], [])
+    slides.write([slide, slide], "Book", tmp_path / "deck.pptx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "deck.pptx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
+    heights = {}
+    page = pypdf.PdfReader(tmp_path / "deck.pdf").pages[1]
+    page.extract_text(visitor_text=lambda text, _, at, *__: heights.update({text.strip(): at[5]}))
+    (below,) = (y for text, y in heights.items() if text.startswith("Below"))
+    assert heights["Last"] > below + 48
+
+
 def sections(text, marks="###"):
     """The text under each heading of one level."""
     return re.findall(rf"(?ms)^{marks} (.*?)\n(.*?)(?=^#{{1,{len(marks)}}} |\Z)", text)
 
 
-SLIDES = [slide for plan in PLANS for slide in sections(plan.text)]
+SLIDES = [slide for text in CLASSES.values() for slide in sections(text)]
+TIMED = [plan for plan in PLANS if re.search(r"(?m)^## 0–", plan.text)]
 
 
-@pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.page.stem)
-def test_the_slides_fill_their_stretches_and_the_stretches_90_minutes(plan):
+@pytest.mark.parametrize("plan", TIMED, ids=lambda plan: plan.page.stem)
+def test_the_slides_fill_their_stretches_and_the_stretches_the_class(plan):
     now = 0
     for stretch, text in sections(plan.text, "##"):
         minutes = [int(re.search(r"\*(\d+) minutes?\.\*", body)[1]) for _, body in sections(text)]
         assert stretch.startswith(f"{now}–{now + sum(minutes)} minutes")
         now += sum(minutes)
-    assert now == 90
+    assert now == 90 or plan.page.stem not in CLASSES
 
 
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.page.stem)
@@ -141,11 +232,14 @@ def test_every_table_and_equation_fits_its_slide(plan, tmp_path):
     _, *pages = Presentation(tmp_path / "class.pptx").slides
     for page, (title, _) in zip(pages, sections(plan.text), strict=True):
         for table in (shape for shape in page.shapes if shape.has_table):
-            assert (page.placeholders[1].top < table.top) == title.startswith("Work"), title
+            for text in (shape for shape in page.placeholders if shape.placeholder_format.idx == 1):
+                upper, lower = (text, table) if title.startswith("Work") else (table, text)
+                assert upper.top + upper.height <= lower.top, title
 
 
 def test_each_link_finds_its_figure_exercise_or_vote():
-    for name, anchor in {link for plan in PLANS for link in plans.targets(plan.text)}:
+    for page, anchor in {link for text in CLASSES.values() for link in plans.targets(text)}:
+        name = page.stem
         helpers = [f.read_text("utf-8") for f in BOOK.root.glob(f"book/ctsl_book/{name}/*.py")]
         source = "\n".join([*(cell.source for cell in BOOK.read(name).cells), *helpers])
         named = re.findall(r'(?m)(?:^#+ |"\*\*)([^*\n]+)', source)
@@ -153,9 +247,12 @@ def test_each_link_finds_its_figure_exercise_or_vote():
         assert anchor in [*map(slug, named), *votes], name
 
 
-def test_a_vote_has_lettered_options_and_its_answer_is_not_shown_before():
+@pytest.mark.parametrize(
+    "course", [SLIDES, *(sections(plan.text) for plan in PLANS if plan.page.stem not in CLASSES)]
+)
+def test_a_vote_has_lettered_options_and_its_answer_is_not_shown_before(course):
     waiting, shown, figures = [], set(), plans.targets
-    for title, body in SLIDES:
+    for title, body in course:
         if title.startswith("Vote"):
             letters = "".join(re.findall(r"(?m)^- \*\*([A-Z])\.\*\*", body))
             assert letters in ("ABC", "ABCD") and not waiting, title
@@ -207,7 +304,7 @@ def test_the_arithmetic_of_class_1():
     assert agree(numbers("new keys change nothing"), values)
     best = ["UDLR"[move] for move in np.flatnonzero(moves[:, 1, 1] == values[1, 1])]
     for mapping in ("UDLR", "LRUD"):
-        assert " {} and {} under {}".format(*map(mapping.index, best), mapping) in PLANS[0].text
+        assert " {} and {} under {}".format(*map(mapping.index, best), mapping) in CLASSES["class1"]
 
     assert crp.prior((0, 0, 0), 1) == pytest.approx(1 / 2 * 2 / 3)
     popular = [[sum(sizes), *crp.predictive(sizes, 1)] for sizes in ([2, 1], [16, 16])]
@@ -232,7 +329,7 @@ def test_the_arithmetic_of_class_2():
     together, apart = crp.predictive([2], 1), crp.predictive([1, 1], 1)
     grown = np.c_[[*0.8 * together, *0.2 * apart], [*together, 0, 0, 0]]
     assert agree(numbers("what is pruned", skip=2), grown)
-    assert f"eight contexts would have {len(crp.partitions(8)):,} partitions" in PLANS[1].text
+    assert f"eight contexts would have {len(crp.partitions(8)):,} partitions" in CLASSES["class2"]
 
 
 def test_the_arithmetic_of_class_3():
@@ -248,8 +345,8 @@ def test_the_arithmetic_of_class_3():
 
 def test_the_verdict_slide_gives_each_main_claim_its_measured_verdict():
     shown = {}
-    for claims, _, verdict in table("Does the paper hold up"):
-        for first, last in re.findall(r"(\d+)(?:–(\d+))?", claims):
+    for numbered, _, verdict in table("Does the paper hold up"):
+        for first, last in re.findall(r"(\d+)(?:–(\d+))?", numbered):
             shown |= dict.fromkeys(range(int(first), int(last or first) + 1), verdict)
     short = dict(re.findall(r"Claim (\d+), .*? is \*\*(.+?)\*\*", usual_summary()))
     assert shown == {n: short.get(f"{n}", "reproduced") for n in range(1, len(MAIN_CLAIMS) + 1)}
