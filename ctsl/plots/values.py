@@ -184,8 +184,9 @@ def _cells(heat: Any) -> list[Mark]:
     if values.ndim != 2:  # a picture, in colours of its own
         return []
     if isinstance(heat, QuadMesh):
-        xs = heat.get_coordinates()[0, :, 0]
-        ys = heat.get_coordinates()[:, 0, 1]
+        corners = np.asarray(heat.get_coordinates())
+        xs = corners[0, :, 0]
+        ys = corners[:, 0, 1]
     else:
         left, right, bottom, top = heat.get_extent()
         xs = np.linspace(left, right, values.shape[1] + 1)

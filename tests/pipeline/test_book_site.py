@@ -124,15 +124,19 @@ def test_a_dead_link_fails_every_build_until_it_is_mended_and_leaves_the_site(to
     good = toy.served()
     edit(toy, "book/paper/sim.ipynb", "## Exercises", "## Problems")  # the link's page is unchanged
     assert "book/other.html: paper/sim.html#exercises" in toy.make("book", fails=True)
-    toy.write("book/course/talk.md", "# Talk\n\n## All\n\n### Empty\n")
-    toy.write("_toc.yml", toy.read("_toc.yml") + "  - file: book/course/talk\n")
-    said = toy.make("book", fails=True)
-    assert "the slide “Empty”" in said and "A deck could not be made" in said
-    toy.write("book/course/talk.md", "# Talk\n")
     toy.write("book/index.md", "# Start\n\nA [dead link](nowhere.md).\n")
     for _ in range(2):
         assert "nowhere" in toy.make(fails=True)
     assert toy.served() == good
+
+
+@pytest.mark.thorough
+def test_a_slide_that_cannot_be_made_fails_the_build(toy):
+    toy.write("book/course/talk.md", "# Talk\n\n## All\n\n### Empty\n")
+    toy.write("_toc.yml", toy.read("_toc.yml") + "  - file: book/course/talk\n")
+    said = toy.make("book", fails=True)
+    assert "the slide “Empty”" in said and "A deck could not be made" in said
+    assert not toy.served()
 
 
 @pytest.mark.thorough

@@ -201,7 +201,7 @@ def _arrange(page: Any, slide: Slide) -> None:
     after = 2 * GAP if is_sparse else GAP  # each point
     for size in range(20 if pictures or is_crowded else 24, 13, -1):  # the largest that fits
         text_height = GAP + sum(_height(point, size, text_width) + after for point in slide.points)
-        sizes = [(shape.width, shape.height) for shape in fixed]
+        sizes: list[tuple[int, ...]] = [(shape.width, shape.height) for shape in fixed]
         sizes += [_listing(slide.code, size)] if slide.code else []
         sizes += [tuple(map(sum, _grid(rows, size)))] if rows else []
         room = HEIGHT - sum(height + 2 * GAP for _, height in sizes) - text_height * (not beside)
