@@ -30,6 +30,7 @@ def publish(site: Site, made: Path, images: Collection[str], served: Path) -> No
     for folder in (new, old):
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(made, new)
+    shutil.copytree(made.with_name("decks"), new / "book/course", dirs_exist_ok=True)
     for image in new.glob("_images/*"):
         if image.name not in images:
             image.unlink()

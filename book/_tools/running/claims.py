@@ -2,14 +2,14 @@
 
 import csv
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ..cells import notes, tags
 from ..markdown import headings
 from ..project import Book, BuildError
-from .execute import Job
+from .execute import Job, run
 
 PAGE = "verdicts"  # the chapter that shows all the claims
 STATEMENTS = "book/ctsl_book/{}/claims.toml"
@@ -42,6 +42,21 @@ def gather(jobs: list[Job]) -> list[Record]:
     ]
     if twice := [id for id, count in Counter(r["id"] for r in records).items() if count > 1]:
         raise BuildError(f"These claims are displayed more than once: {', '.join(twice)}")
+    return records
+
+
+def judge(book: Book, jobs: dict[str, Job], asked: Iterable[Job]) -> list[Record]:
+    """Execute what is ``asked``. Once every claim is made, run the verdict chapter in ``jobs``."""
+    records: list[Record] = []
+
+    def page() -> Iterator[Job]:
+        claimants = [jobs[name] for name in sources(book)]
+        if all(job.done for job in claimants):
+            records.extend(gather(claimants))
+            jobs[PAGE] = with_records(jobs[PAGE], records)
+            yield jobs[PAGE]
+
+    run([job for job in asked if job.name != PAGE], page())
     return records
 
 
