@@ -1,5 +1,5 @@
 // What the widgets share, besides the package's draw.js.
-// Their data comes from ctsl_book; no script here knows the model.
+// Their data comes from ctsl_book. Only forecast-model.js computes any of the theory itself.
 // These are plain scripts, as modules do not load from file://, and may come in any order.
 window.ctsl = Object.assign(window.ctsl ?? {}, {
   // Left to itself, a browser would put the thumb back after Back, and tell no script.

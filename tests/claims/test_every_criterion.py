@@ -131,6 +131,18 @@ def test_rooms():
     refuted("rooms", *rooms_world(true=False))
 
 
+def test_growth_in_key_presses_alone_gets_a_caveat(monkeypatch):
+    real = rooms._growth
+
+    def straight_in_door_entries(growths, cost):
+        return real(growths if cost == "steps" else dict.fromkeys(growths, growths["rooms"]), cost)
+
+    monkeypatch.setattr(rooms, "_growth", straight_in_door_entries)
+    found, _ = rooms_world(true=True)
+    for name in ("area.exponential.independent", "any_strategy"):
+        assert found[f"rooms.{name}"].verdict == Verdict.TEXT_ONLY
+
+
 def test_a_cost_that_falls_before_it_rises_follows_neither_law():
     means = {0: 15, 1: 12, 2: 11, 3: 12, 4: 45}
     runs = pd.concat(costs(x, independent=m, joint=m).assign(task=x) for x, m in means.items())

@@ -160,7 +160,9 @@ class Claims:
 
     def __repr__(self) -> str:
         lines = [
-            f"{r['id']}: {r['verdict']} (printed {r['printed']}; ours {r['ours'] or 'none'}"
+            f"{r['id']}: {r['verdict']} ("
+            + f"printed {r['printed']}; " * bool(r["printed"])
+            + f"ours {r['ours'] or 'none'}"
             + (f"; {r['text_basis']}: {r['text']})" if r["text"] else ")")
             for r in self.records()
         ]

@@ -27,7 +27,8 @@ def gains(table: pd.DataFrame, *, alpha: float) -> Figure:
     top = 4 * table.best_alpha[bounded].to_numpy().max(initial=10)
     sns.scatterplot(curves.best_alpha[bounded.to_numpy()], color=style.GREEN, s=14, lw=0, ax=right)
     unbounded = table.entropy[~bounded]
-    right.plot(unbounded, [top] * len(unbounded), "^", color=style.GREEN)
+    label = "Infinite (y is only where it is drawn)"
+    right.plot(unbounded, [top] * len(unbounded), "^", color=style.GREEN, label=label)
     right.annotate(
         "infinite", (unbounded.min(), top), (-8, -3), textcoords="offset points", ha="right"
     )

@@ -40,22 +40,9 @@ def build(doors: str, mappings: str = "112233", *, size: int = 6) -> Task:
     return replace(rooms_task(3, size), contexts=rooms)
 
 
-def sweep(*arguments: Any, **options: Any) -> pd.DataFrame:
-    """:func:`ctsl.sweep` without its warning of runs cut short, which the chapter itself counts."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* runs were cut short", UserWarning)
-        return sweeps.sweep(*arguments, **options)
-
-
 def costs(runs: pd.DataFrame, cost: str) -> pd.DataFrame:
     """One cost from a table of runs, with a row per run and a column per agent."""
     return contrasts.by_run(runs, [], cost=checks.choice("cost", cost, COSTS))
-
-
-def ratio(table: pd.DataFrame, agent: str, other: str) -> stats.Estimate:
-    """One agent's mean cost over another's, with the delta method's error for paired runs."""
-    value = table[agent].mean() / table[other].mean()
-    return stats.mean(value + (table[agent] - value * table[other]) / table[other].mean())
 
 
 def summary(runs: pd.DataFrame) -> pd.DataFrame:

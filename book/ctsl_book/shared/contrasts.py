@@ -72,11 +72,16 @@ def estimates(values: pd.Series) -> pd.Series:
     return values.groupby(conditions, sort=False).agg(stats.mean)
 
 
+def ratio(table: pd.DataFrame, agent: str, other: str) -> stats.Estimate:
+    """One agent's mean cost over another's, with the delta method's error for paired runs."""
+    value = table[agent].mean() / table[other].mean()
+    return stats.mean(value + (table[agent] - value * table[other]) / table[other].mean())
+
+
 def percent_more(table: pd.DataFrame, agent: str, other: str) -> stats.Estimate:
-    """How far one column's mean is above another's, with the delta method's error."""
-    ratio = table[agent].mean() / table[other].mean()
-    residual = (table[agent] - ratio * table[other]) / table[other].mean()
-    return stats.mean(100 * (ratio - 1 + residual))
+    """The same `ratio`, as the percentage by which it is above 1."""
+    found = ratio(table, agent, other)
+    return stats.Estimate(100 * (found.value - 1), 100 * found.se, found.df)
 
 
 def advantage(table: pd.DataFrame, by: Sequence[str]) -> pd.Series:
