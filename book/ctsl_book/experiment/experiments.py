@@ -52,6 +52,7 @@ SETTINGS: dict[str, Any] = {
     "movement_pseudocount": 1e-10,
     "prune_ratio": 500,
     "prune_every_trial": True,
+    "max_partitions": 1000,  # ours, to save time
 }
 LOG_ALPHA, LOG_BETA = (-0.5, 1.0), (2.0, 0.5)  # the mean and SD of each across participants
 TRAITS_STREAM = 2  # a run's streams 0 and 1 lay out its trials and make its choices

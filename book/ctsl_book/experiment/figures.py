@@ -1,4 +1,4 @@
-"""The 2020 experiments: their designs, their contrasts, and what can be recovered from them."""
+"""The 2020 experiments: their designs, their results, and which models can be told apart."""
 
 from collections.abc import Mapping
 
@@ -8,15 +8,11 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullLocator
 
 from ctsl.plots import style
 from ctsl.plots.power import power_curves
 from ctsl.plots.task import GOAL, KEY
-from ctsl_book.experiment import experiments
-
-INFERENCE = {"best": "MAP partition", "average": "Posterior average"}
-FIT = style.AGENTS["independent"].color
+from ctsl_book.experiment import experiments, people
 
 
 def designs() -> Figure:
@@ -84,18 +80,43 @@ def contrasts(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def power(curves: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
-    """A panel of power curves for each of two contrasts."""
-    figure, axes = style.figure(1, 2, height=3.5)
-    for letter, ax, (name, each) in zip("AB", axes, curves.items(), strict=True):
-        power_curves(each, ax=ax)
-        ax.set_title(f"{letter}. Experiment {name} (simulated)", fontsize=10)
-        sizes = next(iter(each.values()))["participants"]
-        ax.set(xlim=(sizes.min(), sizes.max()), xscale="log", xlabel="Participants (log scale)")
-        ticks = [n for n in (3, 10, 30, 100, 300) if n in sizes.to_numpy()]
-        ax.set_xticks(ticks, map(str, ticks))
-        for line in ax.lines[1:]:
-            line.set_markevery(sizes.isin(ticks).tolist())
+def beside_people(panels: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
+    """Six panels of some agents' ``people.scores`` in Experiment 3, over the people's."""
+    figure, axes = style.figure(2, 3, height=5.2, sharey=True)
+    places = np.array([0, 1.3, 2.9, 3.9, 4.9, 5.9])
+    bounds = people.FIRST_TRIALS
+    for letter, ax, (title, agents) in zip("ABCDEF", axes.flat, panels.items(), strict=True):
+        bars = ax.bar(places, people.THIRD, color="0.85", label="People")
+        ax.vlines(places[2:] - 0.25, bounds["low"], bounds["high"], color=style.GREY, linewidth=1)
+        ax.axhline(people.CHANCE[3], color=style.GREY, linewidth=0.8, linestyle=":")
+        for shift, (agent, runs) in enumerate(agents.items()):
+            look = style.look(agent)
+            scores = runs[people.THIRD.index]
+            low, high = np.clip([style.interval(scores[name]) for name in scores], 0, 1).T
+            x = places + 0.3 * shift
+            ax.vlines(x, low, high, color=look.color, linewidth=1.2)
+            dots = {"color": look.color, "marker": look.marker, "markersize": 4.5, "linestyle": ""}
+            ax.plot(x, scores.mean(), label=f"{look.label} (simulated)", clip_on=False, **dots)
+        ax.set_xticks(places, ["Train", "Test", *people.FIRST], fontsize=9)
+        ax.set_title(f"{letter}. {title}", fontsize=10, loc="left")
+        ax.set_ylim(0, 1)
+    for ax in axes[:, 0]:
+        ax.set_ylabel("Share of trials rewarded")
+    handles = [bars, *axes[0, 0].lines[1:]]
+    figure.legend(handles=handles, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def power(curves: Mapping[str, pd.DataFrame]) -> Figure:
+    """Each agent's power curve, with the participants on a log scale."""
+    figure, ax = style.figure(width=4.9, height=3.4)
+    power_curves(curves, ax=ax)
+    sizes = next(iter(curves.values()))["participants"]
+    ax.set(xlim=(sizes.min(), sizes.max()), xscale="log", xlabel="Participants (log scale)")
+    ticks = [n for n in (3, 10, 30, 100, 300) if n in sizes.to_numpy()]
+    ax.set_xticks(ticks, map(str, ticks))
+    for line in ax.lines[1:]:
+        line.set_markevery(sizes.isin(ticks).tolist())
     return figure
 
 
@@ -107,32 +128,4 @@ def confusion(wins: pd.DataFrame) -> Figure:
     sns.heatmap(named, cmap="Blues", vmin=0, vmax=most, annot=True, fmt="g", cbar=False, ax=ax)
     ax.set(xlabel="Model with the most evidence", ylabel="Simulated as")
     ax.tick_params(length=0, labelrotation=0, labelsize=9)
-    return figure
-
-
-def alpha_recovery(
-    scores: Mapping[str, pd.DataFrame], fits: Mapping[str, pd.DataFrame], truth: pd.Series
-) -> Figure:
-    """For each way of inference: run 0's likelihood over alpha, and every run's fitted alpha."""
-    figure, axes = style.figure(2, 2, height=5.2, sharex=True, sharey="row", height_ratios=[2, 3])
-    for (top, bottom), letters, inference in zip(axes.T, ("AC", "BD"), INFERENCE, strict=True):
-        first, fit = scores[inference].query("run == 0"), fits[inference]
-        alphas, nats = first["alpha"], first["log_likelihood"]
-        top.axvline(truth[0], color=style.GREY, linestyle=":")
-        sns.lineplot(x=alphas, y=nats - nats.max(), marker="o", color=FIT, errorbar=None, ax=top)
-        top.set_xlabel("α tried, for the first participant", visible=True)
-        top.tick_params(labelbottom=True)
-        ends = alphas.min() / 1.5, alphas.max() * 1.5  # a bound of 0 or infinity runs off the panel
-        bottom.plot(alphas, alphas, color=style.GREY, linestyle=":")
-        low, high = (fit[bound].clip(*ends) for bound in ("alpha_low", "alpha_high"))
-        bottom.vlines(truth, low, high, color=FIT, alpha=0.5)
-        sns.scatterplot(x=truth, y=fit["alpha"], color=FIT, ax=bottom)
-        bottom.set(xscale="log", yscale="log", ylim=ends, xlabel="True α of each participant")
-        for letter, ax in zip(letters, (top, bottom), strict=True):
-            ax.set_title(f"{letter}. {INFERENCE[inference]} (simulated)", fontsize=10)
-        for axis in (bottom.xaxis, bottom.yaxis):
-            axis.set_major_formatter("{x:g}")
-            axis.set_minor_locator(NullLocator())
-    axes[0, 0].set_ylabel("Log likelihood\n(nats from the peak)")
-    axes[1, 0].set_ylabel("Fitted α")
     return figure

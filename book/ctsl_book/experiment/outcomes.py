@@ -122,7 +122,7 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
     return wide.rename(columns=str.capitalize).rename_axis(index=None, columns=None)
 
 
-def people() -> pd.DataFrame:
+def in_people() -> pd.DataFrame:
     """What the authors found in people, for each contrast."""
     rows = {}
     for name, contrast in CONTRASTS.items():
