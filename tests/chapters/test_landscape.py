@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from ctsl import Context, Task
-from ctsl_book.map import landscape
+from ctsl.analysis.stats import Estimate
+from ctsl_book.audit.verdicts import Verdict
+from ctsl_book.map import claims, figures, landscape
 
 GOALS, MAPPINGS = {"A": (0, 0), "B": (5, 5)}, {"1": "LUDR....", "2": "....ULRD"}
 
@@ -44,7 +46,41 @@ def test_a_survey_is_per_context_and_takes_regret_from_the_better_fixed_agent():
     assert "1.00 bits with 4 contexts" in landscape.frontier(found)
 
 
-def test_two_tasks_on_one_tile_are_refused():
+def test_two_tasks_at_one_point_are_refused():
     tasks = {"a": task(["A1", "B2"]), "b": task(["A2", "B1"])}
     with pytest.raises(ValueError, match="tasks must differ"):
         landscape.survey(tasks, table(dict.fromkeys(tasks, (1, 2, 3))), alpha=1, kinds=4)
+
+
+def made_up(steps_per_bit):
+    """A survey of the whole family, in which steps follow the theory's bits at this rate."""
+    tasks = landscape.family(claims.DEFAULTS["sizes"])
+    means = {}
+    for (contexts, crossed), each in tasks.items():
+        lead = steps_per_bit * contexts * landscape.predicted(each, alpha=1, kinds=4)
+        means[contexts, crossed] = (1000 + lead, 1000, 1000)
+    return landscape.survey(tasks, table(means), alpha=1, kinds=4)
+
+
+def verdicts(found, **changed):
+    return [claim.verdict for claim in claims.compare(found, claims.DEFAULTS | changed)]
+
+
+def test_each_finding_fails_where_it_is_false():
+    assert verdicts(made_up(10)) == [Verdict.UPHELD] * 2
+    assert verdicts(made_up(-10)) == verdicts(made_up(0)) == [Verdict.NOT_UPHELD] * 2
+    assert verdicts(made_up(10).loc[[4]], sizes=[4]) == [Verdict.NOT_APPLICABLE] * 2
+
+
+def test_a_high_correlation_is_no_guide_if_one_agent_always_wins():
+    found = made_up(10)
+    ahead = found["advantage"].map(lambda lead: Estimate(lead.value + 100, 1))
+    assert verdicts(found.assign(advantage=ahead, winner="joint")) == [Verdict.NOT_UPHELD] * 2
+
+
+def test_maps_side_by_side_plot_each_length_on_one_scale():
+    found = made_up(10)
+    left, right = figures.side_by_side({"one": found, "other": made_up(1)}).axes
+    lines = {line.get_label(): line for line in left.lines}
+    assert list(lines["8"].get_ydata()) == list(landscape.values(found["advantage"][8]))
+    assert left.get_ylim() == right.get_ylim()

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ctsl.plots import style
-from ctsl.plots.power import power_curves
 from ctsl.plots.task import GOAL, KEY
 from ctsl_book.experiment import experiments, people
 
@@ -100,23 +99,12 @@ def beside_people(panels: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
         ax.set_xticks(places, ["Train", "Test", *people.FIRST], fontsize=9)
         ax.set_title(f"{letter}. {title}", fontsize=10, loc="left")
         ax.set_ylim(0, 1)
+    for ax in axes[1]:
+        ax.set_xlabel("(first trials)", x=0.67, fontsize=9)
     for ax in axes[:, 0]:
         ax.set_ylabel("Share of trials rewarded")
     handles = [bars, *axes[0, 0].lines[1:]]
     figure.legend(handles=handles, loc="outside lower center", ncols=3, frameon=False)
-    return figure
-
-
-def power(curves: Mapping[str, pd.DataFrame]) -> Figure:
-    """Each agent's power curve, with the participants on a log scale."""
-    figure, ax = style.figure(width=4.9, height=3.4)
-    power_curves(curves, ax=ax)
-    sizes = next(iter(curves.values()))["participants"]
-    ax.set(xlim=(sizes.min(), sizes.max()), xscale="log", xlabel="Participants (log scale)")
-    ticks = [n for n in (3, 10, 30, 100, 300) if n in sizes.to_numpy()]
-    ax.set_xticks(ticks, map(str, ticks))
-    for line in ax.lines[1:]:
-        line.set_markevery(sizes.isin(ticks).tolist())
     return figure
 
 

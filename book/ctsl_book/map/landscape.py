@@ -71,6 +71,12 @@ def values(estimates: pd.Series) -> pd.Series:
     return estimates.map(lambda estimate: estimate.value)
 
 
+def named_rightly(found: pd.DataFrame) -> pd.Series:
+    """For each task of a `survey` that has a clear winner, whether the theory names it."""
+    clear = found[found["winner"] != "neither"]
+    return (clear["predicted"] > 0) == (clear["winner"] == "joint")
+
+
 def frontier(found: pd.DataFrame) -> str:
     """For each number of contexts in a `survey`, the least information at which joint wins."""
     parts = []
