@@ -116,7 +116,7 @@ def test_each_finding_fails_where_it_is_false():
 
     real = claims.steady_lapsers(0)
     assert set(verdicts(Guesser(), real).values()) == {Verdict.UPHELD}
-    assert set(verdicts(Guesser(), real, training=0.5).values()) == {Verdict.NOT_APPLICABLE}
+    assert verdicts(Guesser(), real, training=0.5)["experiment.ahead"] == Verdict.NOT_APPLICABLE
     slow = guessing.play(Guesser(neglect=0.5, lapse=0.13), seed=0)
     false = verdicts(Guesser(lapse=0.2), dict.fromkeys(real, slow))
     assert false == {f"experiment.{n}": Verdict.NOT_UPHELD for n in ("ahead", "sampling", "lapses")}

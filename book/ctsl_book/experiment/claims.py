@@ -1,6 +1,7 @@
 """Our own findings on whether the agents behave like the people of Experiment 3."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from ctsl_book.experiment.guessing import Guesser
 DEFAULTS = {"runs": 80, "training": 1.0}
 ALLOWANCE = 0.04  # for the unknown error of the people's means
 #: Alpha makes no difference to a guesser that takes the likeliest goal.
-CHOICES = {
+CHOICES: dict[str, dict[str, Any]] = {
     "likeliest goal": {},
     "samples": {"samples": True},
     "samples, α ÷ 10": {"samples": True, "alpha_scale": 0.1},

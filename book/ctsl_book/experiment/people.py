@@ -49,7 +49,7 @@ def beside(simulated: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     runs["experiment"] = runs["design"].str[0].astype(int)
     ours = runs.melt(["experiment", "agent"], PHASES, var_name="phase")
     table = ours.pivot_table("value", ["experiment", "phase"], "agent", sort=False)
-    table.insert(0, "people", OVERALL.stack())
+    table.insert(0, "people", [OVERALL.loc[row] for row in table.index])
     table.insert(0, "chance", [CHANCE[experiment] for experiment, _ in table.index])
     table = table.sort_index(ascending=[True, False]).rename(columns=str.capitalize)
     return table.rename_axis(index=["Experiment", "Phase"], columns=None)
