@@ -67,13 +67,9 @@ def test_the_flip_is_judged_on_the_tasks_in_their_order():
 
 
 def test_a_percentage_has_the_error_of_a_ratio_of_paired_means():
-    rng = np.random.default_rng(0)
-    base = rng.gamma(9, 30, (4000, 60))
-    other = 1.2 * base + rng.normal(0, 40, base.shape)
-    found = contrasts.percent_more(pd.DataFrame({"a": other[0], "b": base[0]}), "a", "b")
-    each = 100 * (other.mean(axis=1) / base.mean(axis=1) - 1)
-    assert found.value == pytest.approx(each[0])
-    assert found.se == pytest.approx(each.std(), rel=0.25)
+    table = pd.DataFrame({"a": [12.0, 25, 35], "b": [10.0, 20, 30]})
+    found = contrasts.percent_more(table, "a", "b")
+    assert (found.value, found.se) == pytest.approx((20, 100 * 3**-0.5 / 20))
 
 
 def test_the_caveat_counts_the_runs_that_were_stopped():

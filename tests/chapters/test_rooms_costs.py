@@ -9,6 +9,7 @@ import pytest
 from ctsl import Results, paper, simulate, sweep
 from ctsl.analysis import stats
 from ctsl_book.rooms import diabolical
+from ctsl_book.shared import contrasts
 from tests.agreement import agree
 
 TARGETS = pd.read_csv(Path(__file__).parents[1] / "data/targets.csv")
@@ -69,7 +70,7 @@ def test_a_ratios_error_is_the_bootstraps():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.gamma(5, size=(200, 2)) + rng.gamma(5, size=(200, 1))) * [3, 1]
     means = table.to_numpy()[rng.integers(200, size=(2000, 200))].mean(axis=1)
-    found = diabolical.ratio(table, 0, 1)
+    found = contrasts.ratio(table, 0, 1)
     assert found.value == pytest.approx(table[0].mean() / table[1].mean())
     assert found.se == pytest.approx(np.std(means[:, 0] / means[:, 1]), rel=0.1)
 

@@ -5,10 +5,8 @@ presses, which it names. A run that meets the step limit stays in every table, w
 it had reached and ``finished`` False.
 """
 
-import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
@@ -16,7 +14,6 @@ from ctsl.analysis import stats
 from ctsl.engine import checks
 from ctsl.engine.task import Context, Task
 from ctsl.paper.studies import M0, M1, M4, rooms_task
-from ctsl.running import sweeps
 from ctsl.running.results import Results
 from ctsl_book.audit.claims import SIGNIFICANT
 from ctsl_book.rooms import growth
