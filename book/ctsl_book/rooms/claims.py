@@ -48,7 +48,7 @@ def at_seed(seed: int) -> Claims:
     """The claims at the paper's settings and any seed."""
     rooms = study("rooms")
     two = {name: rooms.agents[name] for name in ("independent", "joint")}
-    run = partial(sweep, seed=seed, max_steps=8000)
+    run = partial(quiet_sweep, seed=seed, max_steps=8000)
     race = simulate(
         rooms.task, rooms.agents, runs=RUNS, seed=seed, max_steps=8000, record_steps=False
     )
