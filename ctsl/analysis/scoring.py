@@ -20,6 +20,7 @@ from ctsl.engine import checks
 from ctsl.engine.agents import Agent
 from ctsl.engine.arrays import Bools, Floats
 from ctsl.engine.events import Situation, Step
+from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, play
 from ctsl.engine.own import OwnAgent
 from ctsl.running import diagnostics, limits
@@ -33,6 +34,8 @@ from ctsl.tables.names import gist
 from ctsl.tables.recording import RecordedWorld, Recording, Tasks, read_steps
 
 __all__ = ["best_fit", "compare", "compare_group", "log_likelihood"]
+
+POLICIES_AT_ONCE = 10_000
 
 
 def log_likelihood(
@@ -115,11 +118,52 @@ def slipping(agent: Player, lapse: float) -> Player:
 def score(recording: Recording, agent: Player, copies: int, counts: Bools) -> tuple[Floats, Bools]:
     """What :func:`add_up` gives for an agent with settings for several ``copies`` of every run."""
     order = [*range(len(recording.rows))] * copies
+    if isinstance(agent, Agent) and agent.inference != "sample":
+        return score_by_policy(recording, agent, order, counts)
     totals = np.zeros(len(order))
     capped = np.zeros(len(order), dtype=bool)
     for places, world, learner in playbacks(recording, agent, order):
         totals[places], capped[places] = add_up(world, learner, counts)
     return totals, capped
+
+
+def score_by_policy(
+    recording: Recording, agent: Agent, order: Sequence[int], counts: Bools
+) -> tuple[Floats, Bools]:
+    """The same with one replay for each run and alpha, however many copies of it there are.
+
+    The presses are given, so beta and epsilon change nothing that the agent learns or plans. An
+    agent that samples, or a meta-agent, mixes several policies, and cannot be scored in this way.
+    """
+    alpha = np.broadcast_to(np.array(agent.alpha), len(order))
+    beta = np.broadcast_to(np.array(agent.beta), len(order))
+    epsilon = np.broadcast_to(np.array(agent.epsilon), len(order))
+    replays, replay_of = np.unique(np.column_stack([order, alpha]), axis=0, return_inverse=True)
+    replay_of = replay_of.ravel()
+    learning = replace(agent, alpha=replays[:, 1].tolist(), beta=0, epsilon=0)
+    totals = np.zeros(len(order))
+    capped = np.zeros(len(replays), dtype=bool)
+
+    def watch(now: Situation, decision: AnyDecision, step: Step) -> None:
+        assert isinstance(learner, Learner) and isinstance(decision, Decision)
+        row_of = np.full(len(replays), -1)
+        row_of[places[now.runs]] = np.where(counts[world.rows], np.arange(len(now.runs)), -1)
+        for piece in pieces:
+            copy = piece[row_of[replay_of[piece]] >= 0]
+            row = row_of[replay_of[copy]]
+            p_keys = learner.policy(
+                decision.q[row], decision.movement[row], beta[copy], epsilon[copy]
+            )
+            totals[copy] += log_probability(p_keys, step.key[row])
+
+    for places, world, learner in playbacks(
+        recording, learning, replays[:, 0].astype(int).tolist()
+    ):
+        copies = np.flatnonzero(np.isin(replay_of, places))
+        pieces = np.array_split(copies, 1 + len(copies) // POLICIES_AT_ONCE)
+        deque(play(world, learner, watch), maxlen=0)
+        capped[places] = diagnostics.capped(learner, np.arange(len(places)))
+    return totals, capped[replay_of]
 
 
 def add_up(world: RecordedWorld, learner: AnyLearner, counts: Bools) -> tuple[Floats, Bools]:

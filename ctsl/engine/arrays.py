@@ -37,6 +37,20 @@ def total(table: Ints | Floats) -> Floats:
     return table.dot(ones(table.shape[-1]))
 
 
+def unique(values: Ints, limit: int) -> Ints:
+    """``np.unique`` for numbers from 0 to below ``limit``, by ticking them off and not sorting."""
+    seen = np.zeros(limit, dtype=bool)
+    seen[values] = True
+    return true(seen)
+
+
+def places(values: Ints, listed: Ints, limit: int) -> Ints:
+    """Where each of ``values`` stands in ``listed``. All are from 0 to below ``limit``."""
+    place = np.empty(limit, dtype=int)
+    place[listed] = np.arange(len(listed))
+    return place.take(values)
+
+
 def draw(weights: NDArray[Any], uniform: Floats) -> Ints:
     """One index per row, in proportion to ``weights``, from a uniform number in [0, 1) per row."""
     sums = weights.cumsum(axis=-1)

@@ -28,15 +28,16 @@ import numpy as np
 from scipy.special import softmax
 
 from ctsl.engine.agents import Settings
-from ctsl.engine.arrays import Floats, Ints, true
-from ctsl.engine.clusters import ClusterIds, ContextIds
-from ctsl.engine.lists import Groups, Lists, Owners, grouped
+from ctsl.engine.arrays import Floats, Ints, places, true, unique
+from ctsl.engine.clusters import BeliefIds, ClusterIds, ContextIds
+from ctsl.engine.lists import Groups, Lists, Owners
 from ctsl.engine.models import REWARDS
-from ctsl.engine.partitions import TIE, BeliefIds, Partitions
+from ctsl.engine.partitions import TIE, Partitions
 
 LAST = np.iinfo(int).max
 NEGLIGIBLE = 1e-12  # clusters less probable than this are left out of averages
 PARTITIONS_AT_ONCE = 20_000  # more would not stay in the processor's cache
+SPARSE = 10  # with this many possible pairs to each real one, it is quicker to sort than to tick
 SIDE = (0, -1)  # rewards are on the first side and movement on the last, which may be the same
 
 
@@ -47,24 +48,21 @@ class Candidate(NamedTuple):
     mass: Floats  #: the posterior of all the partitions that have it, over the leader's
 
 
-def shortfall(score: Floats, groups: Groups) -> Floats:
-    """How far each score is below the best of its group."""
-    return np.asarray(groups.each(groups.largest(score)) - score)
-
-
-def first_of_the_best(behind: Floats, place: Ints, groups: Groups) -> Ints:
-    """In each group, the earliest ``place`` among those that tie for the best score."""
-    return groups.smallest(np.where(behind <= TIE, place, LAST))
-
-
 class Posteriors:
     """All the beliefs of a batch, which begin with these ``partitions``."""
 
     def __init__(self, partitions: Partitions, agent: Settings) -> None:
-        self.partitions, self.clusters, self.agent = partitions, partitions.clusters, agent
-        empty, count = self.clusters.empty, len(self.clusters.empty)
-        clusters = np.tile(empty[:, None], partitions.sides)
-        self.candidates = Lists(Candidate(clusters, empty.copy(), np.zeros(count), np.ones(count)))
+        self.partitions = partitions
+        self.clusters = partitions.clusters
+        self.agent = agent
+        count = partitions.count
+        first = Candidate(
+            cluster=partitions.items.holder.astype(int),
+            leader=np.arange(count),
+            rest=np.zeros(count),
+            mass=np.ones(count),
+        )
+        self.candidates = Lists(first)
         self.met = np.zeros_like(self.clusters.items.members)
         self.current: ContextIds = np.full(count, -1)
 
@@ -72,21 +70,20 @@ class Posteriors:
         """Begin a trial in ``context``."""
         if not self.agent.prune_every_trial:
             changed = true(context != self.current[beliefs])
-            beliefs, context = beliefs[changed], context[changed]
+            beliefs = beliefs[changed]
+            context = context[changed]
         if not beliefs.size:
             return
         new = true(~self.met[beliefs, context])
-        pruning = beliefs if self.agent.prune_every_trial else beliefs[new]
-        if pruning.size and self.agent.prune_ratio is not None:
-            self.partitions.prune(pruning, self.agent.prune_ratio)
+        if self.agent.prune_every_trial and self.agent.prune_ratio is not None:
+            self.partitions.prune(beliefs)
         if new.size:
             self.partitions.grow(beliefs[new], context[new])
-        self.current[beliefs], self.met[beliefs, context] = context, True
+        self.current[beliefs] = context
+        self.met[beliefs, context] = True
         piece = self.partitions.length[beliefs].cumsum() // PARTITIONS_AT_ONCE
         for some in np.split(np.arange(len(beliefs)), true(piece[1:] != piece[:-1]) + 1):
             self._find_candidates(beliefs[some], context[some])
-        if self.clusters.has_doubled:
-            self._drop_unused_clusters()
 
     def observe(self, beliefs: BeliefIds, model: int, row: Ints, outcome: Ints) -> None:
         """Count an entry of one model, in every cluster that might hold the current context.
@@ -103,7 +100,7 @@ class Posteriors:
     def best(self, beliefs: BeliefIds) -> ClusterIds:
         """The current context's cluster in the most probable partition: of equals, the first."""
         candidates, groups, behind = self._standings(beliefs)
-        winner = first_of_the_best(behind, candidates.leader, groups)
+        winner = groups.smallest(np.where(behind <= TIE, candidates.leader, LAST))
         return candidates.cluster.compress(candidates.leader == groups.each(winner), axis=0)
 
     def posterior(self, beliefs: BeliefIds) -> tuple[ClusterIds, Floats, Groups]:
@@ -136,46 +133,51 @@ class Posteriors:
 
     def listing(self, belief: int, model: int = REWARDS) -> tuple[ClusterIds, Floats]:
         """A model's partitions, as a cluster per context (0 if not met), and their posterior."""
-        held, _ = self.partitions.read(np.array([belief]))
-        side = np.hsplit(held.clusters, self.partitions.sides)[SIDE[model]]
+        rows, _ = self.partitions.find(np.array([belief]))
+        held = self.partitions.items.clusters[rows]
+        side = np.hsplit(held, self.partitions.sides)[SIDE[model]]
         summed: dict[tuple[int, ...], float] = defaultdict(float)  # over the pairs that it is in
-        for clusters, p in zip(side.tolist(), softmax(self.partitions.score(held)), strict=True):
+        for clusters, p in zip(side.tolist(), softmax(self.partitions.score(rows)), strict=True):
             summed[tuple(clusters)] += p
-        side, members = np.array([*summed]), self.clusters.items.members
-        return np.einsum("pk,pkc->pc", side, members[side]), np.array([*summed.values()])
+        side = np.array([*summed])
+        members = self.clusters.items.members[side]
+        return np.einsum("pk,pkc->pc", side, members), np.array([*summed.values()])
 
     def _standings(self, beliefs: BeliefIds) -> tuple[Candidate, Groups, Floats]:
         """The candidates, and how far each one's leader is behind its belief's best partition."""
         candidates, groups = self.candidates.read(beliefs)
         score = candidates.rest + self.clusters.log_likelihood(candidates.cluster)
-        return candidates, groups, shortfall(score, groups)
+        return candidates, groups, groups.shortfall(score)
 
     def _find_candidates(self, beliefs: BeliefIds, context: ContextIds) -> None:
         """Make the right-hand table at the top of this file from the left-hand one."""
-        partitions, groups = self.partitions.read(beliefs)
-        cluster = self.partitions.holding(partitions, groups.each(context))
-        # Sort the partitions so that those with the same candidate form a group.
-        key = groups.owner
-        for side in cluster.T:
-            key = key * self.clusters.count + side
-        place = key.argsort(kind="stable")  # quicker, as the keys come in long runs
-        key, score = key[place], self.partitions.score(partitions)[place]
-        starts = true(np.append(True, key[1:] != key[:-1]))
-        alike = grouped(np.append(starts[1:], len(place)) - starts)
-        behind, cluster = shortfall(score, alike), cluster[place[starts]]
-        candidates = Candidate(
-            cluster=cluster,
-            leader=first_of_the_best(behind, place, alike),
-            rest=alike.largest(score) - self.clusters.log_likelihood(cluster),
-            mass=alike.total(np.exp(-behind)),
-        )
-        self.candidates.write(beliefs, candidates, groups.owner[starts])
+        rows, groups = self.partitions.find(beliefs)
+        holders, rest = self.partitions.turn_to(rows, groups.each(context))
+        count, candidate = self._number_candidates(holders)
+        best = np.full(count, -np.inf)
+        np.maximum.at(best, candidate, rest)
+        behind = best.take(candidate) - rest
+        tied = true(behind <= TIE)
+        leader = np.full(count, LAST)
+        np.minimum.at(leader, candidate.take(tied), tied)
+        if self.agent.inference == "best":
+            mass = np.full(count, np.nan)  # it is never asked for
+        else:
+            mass = np.bincount(candidate, np.exp(-behind))
+        cluster = self.partitions.items.holder.take(rows.take(leader), axis=0)
+        candidates = Candidate(cluster, leader, best, mass)
+        self.candidates.write(beliefs, candidates, groups.owner.take(leader))
 
-    def _drop_unused_clusters(self) -> None:
-        held, _ = self.partitions.read(np.arange(len(self.current)))
-        renumbered = self.clusters.keep_only(held.clusters)
-        for lists, ids in (
-            (self.partitions, self.partitions.items.clusters),
-            (self.candidates, self.candidates.items.cluster),
-        ):
-            ids[: lists.count] = renumbered[ids[: lists.count]]
+    def _number_candidates(self, holders: list[ClusterIds]) -> tuple[int, Ints]:
+        """How many different holders there are, and which of them each partition has."""
+        goals, goal = self.clusters.distinct(holders[0])
+        if self.partitions.sides == 1:
+            return len(goals), goal
+        mappings, mapping = self.clusters.distinct(holders[1])
+        pair = goal * len(mappings) + mapping
+        possible = len(goals) * len(mappings)
+        if possible > SPARSE * len(pair):
+            pairs, candidate = np.unique(pair, return_inverse=True)
+            return len(pairs), candidate
+        pairs = unique(pair, possible)
+        return len(pairs), places(pair, pairs, possible)

@@ -33,11 +33,15 @@ class Problem:
     absorbing: Bools | None = None  #: cells that are never left, shape (cells, runs)
     transitions: Floats | None = None  #: T, shape (5, cells, keys, runs); None plans over moves
     blocked: Bools | None = None  #: the moves that barriers stop, shape (4, cells, runs)
+    reliability: Floats | None = (
+        None  #: :func:`reliability_of` T, which sweeps can use in its place
+    )
 
     @property
     def outcomes(self) -> int:
         """How many of a cell's successors matter. Staying put, the fifth, often does not."""
-        return NONE + any(a is not None for a in (self.absorbing, self.transitions, self.blocked))
+        reasons_to_stay = (self.absorbing, self.transitions, self.blocked, self.reliability)
+        return NONE + any(reason is not None for reason in reasons_to_stay)
 
     def ahead(self, values: NDArray[Any]) -> NDArray[Any]:
         """``values`` (cells, runs) where each move leads, shape (4, cells, runs)."""
@@ -46,8 +50,9 @@ class Problem:
 
     def backup(self, order: Ints) -> Update:
         """A function that applies Eq 2 once and gives the new U, for cells in this ``order``."""
-        best = best_move if self.transitions is None else best_key(self.transitions, order)
-        gamma, rewards = np.full(self.rewards.shape, self.gamma), self.rewards.take(order, axis=0)
+        best = self._best_action(order)
+        gamma = np.full(self.rewards.shape, self.gamma)
+        rewards = self.rewards.take(order, axis=0)
         absorbing = None if self.absorbing is None else self.absorbing.take(order, axis=0)
         blocked = None if self.blocked is None else self.blocked.take(order, axis=1)
 
@@ -63,31 +68,56 @@ class Problem:
 
         return backup
 
+    def _best_action(self, order: Ints) -> Update:
+        """The function that takes Eq 2's maximum, over moves or over keys."""
+        if self.reliability is not None:
+            return best_reliable_key(self.reliability.take(order, axis=1))
+        if self.transitions is None:
+            return best_move
+        reliability = reliability_of(self.transitions)
+        if np.isnan(reliability).any():
+            return best_key(self.transitions[:, order])
+        return best_reliable_key(reliability.take(order, axis=1))
+
 
 def best_move(ahead: Floats, cells: slice, value: Floats) -> None:
-    """The largest of the four moves' values (Eq 3), in two semi-finals and a final."""
-    finalists = np.maximum(ahead[:2], ahead[2:NONE], out=ahead[:2])
-    np.maximum(finalists[0], finalists[1], out=value)
+    """The largest of the four moves' values (Eq 3)."""
+    np.maximum.reduce(ahead[:NONE], axis=0, out=value)
 
 
-def best_key(transitions: Floats, order: Ints) -> Update:
-    """A function that gives the largest of the keys' expected values (Eq 1).
-
-    Usually a key either makes its one move or stays put, and some key is sure to stay put. Then
-    only the most reliable key for each move can be the best, which saves most of the work.
-    """
-    moves, stays = transitions[:NONE], transitions[NONE]
-    if (moves.max(axis=0) + stays).min() < 1 - 1e-14 or stays.max(axis=1).min() < 1:
-        chances = transitions[:, order]
-        return lambda ahead, cells, value: np.max(
-            np.einsum("ockr,ocr->kcr", chances[:, cells], ahead), axis=0, out=value
-        )
-    reliability = moves.max(axis=2).take(order, axis=1)
+def best_key(transitions: Floats) -> Update:
+    """A function that gives the largest of the keys' expected values (Eq 1)."""
 
     def best(ahead: Floats, cells: slice, value: Floats) -> None:
-        gain, stay = ahead[:NONE], ahead[NONE]
+        np.max(np.einsum("ockr,ocr->kcr", transitions[:, cells], ahead), axis=0, out=value)
+
+    return best
+
+
+def reliability_of(transitions: Floats) -> Floats:
+    """The chance that the most reliable key for each move makes it, shape (4, cells, runs).
+
+    Usually a key either makes its one move or stays put, and some key is sure to stay put. Then
+    no other key can be the best, which saves most of the work. In any other cell this is NaN.
+    """
+    moves = transitions[:NONE]
+    stays = transitions[NONE]
+    one_move_each = (moves.max(axis=0) + stays).min(axis=1) >= 1 - 1e-14
+    can_stay = stays.max(axis=1) >= 1
+    return np.where(one_move_each & can_stay, moves.max(axis=2), np.nan)
+
+
+def best_reliable_key(reliability: Floats) -> Update:
+    """As :func:`best_key`: the value of staying put, plus the most that a key expects to gain."""
+    parts: dict[tuple[int, int], Floats] = {}  # copies, which multiply twice as fast as slices
+
+    def best(ahead: Floats, cells: slice, value: Floats) -> None:
+        if (ends := (cells.start, cells.stop)) not in parts:
+            parts[ends] = reliability[:, cells].copy()
+        gain = ahead[:NONE]
+        stay = ahead[NONE]
         gain -= stay
-        gain *= reliability[:, cells]
+        gain *= parts[ends]
         np.maximum.reduce(gain, axis=0, initial=0, out=value)
         value += stay
 

@@ -1,22 +1,26 @@
 """Exact solutions of the Bellman equation (Eq 2), over moves and over keys."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from ctsl.engine.arrays import Floats, true
+from ctsl.engine.arrays import Floats, Ints, true
 from ctsl.engine.bellman import Problem
-from ctsl.engine.grid import NONE
+from ctsl.engine.grid import NONE, Grid
 
 PRECISION = 1e-14
 
 
 def solve_moves(problem: Problem) -> Floats:
-    """Exact value iteration over moves, in as many rounds as the longest best path has steps.
+    """Exact value iteration over moves, in a round for every two steps of the longest best path.
 
     Moves can be undone, so the best path always ends by shuttling between two cells, or staying
     in one, for ever. That is a geometric series. Starting from its sum, each round only has to
     add more steps of the way there.
     """
-    gamma, rewards, absorbing = problem.gamma, problem.rewards, problem.absorbing
+    gamma = problem.gamma
+    rewards = problem.rewards
+    absorbing = problem.absorbing
     passing = rewards if absorbing is None else np.where(absorbing, -np.inf, rewards)
     value = (problem.ahead(passing).max(axis=0) + gamma * rewards) / (1 - gamma**2)
     if absorbing is not None:
@@ -26,14 +30,34 @@ def solve_moves(problem: Problem) -> Floats:
 
 def improve(problem: Problem, worth: Floats, rounds: int) -> tuple[Floats, bool]:
     """U after up to so many ``rounds`` of Eq 2, from below, and whether it has settled."""
-    backup, worth = problem.backup(np.arange(len(worth))), worth.copy()
+    order, place, colours = chessboard(problem.grid, problem.outcomes)
+    backup = problem.backup(order)
+    worth = worth.take(order, axis=0)
     after = worth.sum(axis=0)  # no value falls, so a run has settled when their sum has
     for _ in range(rounds):
-        backup(worth.take(problem.grid.successors[: problem.outcomes], axis=0), slice(None), worth)
-        before, after = after, worth.sum(axis=0)
+        for cells, successors in colours:
+            backup(worth.take(successors, axis=0), cells, worth[cells])
+        before = after
+        after = worth.sum(axis=0)
         if not true(after - before > PRECISION * (1 + abs(after))).size:
-            return worth, True
-    return worth, False
+            return worth.take(place, axis=0), True
+    return worth.take(place, axis=0), False
+
+
+@lru_cache(maxsize=32)
+def chessboard(grid: Grid, outcomes: int) -> tuple[Ints, Ints, list[tuple[slice, Ints]]]:
+    """The cells by colour. If black ones are updated and then white, news goes two steps a round.
+
+    Returns the cells in that order; each cell's place in it; and for each colour, its slice of
+    places and the places of their successors.
+    """
+    white = grid.xy.sum(axis=1) % 2
+    order = white.argsort(kind="stable")
+    place = order.argsort()
+    successors = place[grid.successors[:outcomes, order]]
+    blacks = grid.cells - white.sum()
+    colours = [slice(0, blacks), slice(blacks, grid.cells)]
+    return order, place, [(cells, successors[:, cells].copy()) for cells in colours]
 
 
 def solve_keys(problem: Problem) -> Floats:
@@ -42,12 +66,13 @@ def solve_keys(problem: Problem) -> Floats:
     Rounds of Eq 2 are far cheaper than solving, so a few of them go into each improvement.
     """
     assert problem.transitions is not None
-    chances, worth, settled = problem.transitions, problem.rewards, False
+    chances = problem.transitions
+    worth = problem.rewards
     if problem.blocked is not None:
         stopped = chances[:NONE] * problem.blocked[:, :, None]
         chances = chances + np.concatenate([-stopped, stopped.sum(axis=0, keepdims=True)])
     while True:
-        worth, settled = improve(problem, worth, sum(problem.grid.size))
+        worth, settled = improve(problem, worth, sum(problem.grid.size) // 2 + 1)
         if settled:
             return worth
         ahead = worth.take(problem.grid.successors, axis=0)

@@ -7,17 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ctsl.engine.agents import Agent, Settings
-from ctsl.engine.arrays import Floats, Ints
+from ctsl.engine.arrays import Floats, Ints, true
 from ctsl.engine.belief import SIDE, Posteriors
 from ctsl.engine.choice import action_probabilities, action_values, key_probabilities
-from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
+from ctsl.engine.clusters import BeliefIds, ClusterIds, Clusters, ContextIds
 from ctsl.engine.events import DICE, Situation, Step
-from ctsl.engine.grid import Grid
+from ctsl.engine.grid import NONE, Grid
 from ctsl.engine.lists import Owners, average
 from ctsl.engine.models import MOVEMENT, REWARDS, Transitions, count_models
-from ctsl.engine.partitions import BeliefIds, Partitions
+from ctsl.engine.partitions import Partitions
 from ctsl.engine.planning import DoorPlanner, Planner
 from ctsl.engine.priors import Pairs
+from ctsl.engine.reliability import Reliabilities
 from ctsl.engine.task import Task
 
 #: The agents of a batch, each with its number of runs. They differ only in per-run settings.
@@ -30,9 +31,9 @@ class Decision(NamedTuple):
     """The chance of each key, and what it rests on."""
 
     p_keys: Floats
-    q: Floats  #: for each move or, when transitions are learnt, each key
+    q: Floats  #: for each move or, when transitions are learnt, each key; see ``_values_in``
     rewards: Floats  #: the reward model's estimate
-    movement: Floats  #: the movement model's estimate
+    movement: Floats  #: the movement model's estimate; of transitions, those from this cell
     reward_cluster: ClusterIds  #: the cluster in use or, if several are, the best
     movement_cluster: ClusterIds
 
@@ -57,8 +58,10 @@ class Learner:
     def __init__(
         self, task: Task, cast: Sequence[tuple[Agent, int]], grids: Sequence[Grid]
     ) -> None:
-        self.task, self.agent = task, cast[0][0]
-        self.rewards, self.movement = self.models = count_models(task, self.agent)
+        self.task = task
+        self.agent = cast[0][0]
+        self.models = count_models(task, self.agent)
+        self.rewards, self.movement = self.models
         self.over_keys = isinstance(self.movement, Transitions)  # or else it plans over moves
         agents = [agent for agent, runs in cast for _ in range(runs)]
         self.held = [(run, belief) for run, agent in enumerate(agents) for belief in agent.beliefs]
@@ -69,16 +72,21 @@ class Learner:
         self.beliefs = Posteriors(self._first_partitions(alpha), self.agent)
         planner = DoorPlanner if task.labels and not self.over_keys else Planner
         self.planner = planner(self.rewards, grids, by_run(cast, "gamma"), self.agent.tolerance)
-        self.beta, self.epsilon = by_run(cast, "beta"), by_run(cast, "epsilon")
-        self.lapses = self.epsilon.any()
+        self.reliabilities = None
+        if type(self.movement) is Transitions and self.agent.tolerance is not None:
+            self.reliabilities = Reliabilities(self.movement, self.beliefs.clusters, len(agents))
+        self.beta = by_run(cast, "beta")
+        self.epsilon = by_run(cast, "epsilon")
         self.two_draws = (self.about[REWARDS] != self.about[MOVEMENT]) | self.agent.separate_draws
 
     def _first_partitions(self, alpha: Floats) -> Partitions:
         clusters = Clusters(self.models, len(alpha), self.agent.likelihood == "marginal")
+        ratio = self.agent.prune_ratio
+        cap = self.agent.max_partitions
         if callable(prior := self.agent.clustering):
-            return Pairs(clusters, alpha, self.agent.max_partitions, prior, self.task.names)
+            return Pairs(clusters, alpha, ratio, cap, prior, self.task.names)
         merges = np.array([belief.merges for _, belief in self.held])
-        return Partitions(clusters, alpha, merges, self.agent.max_partitions)
+        return Partitions(clusters, alpha, merges, ratio, cap)
 
     def begin(self, runs: Ints, context: ContextIds) -> None:
         """Start a trial in some of the runs."""
@@ -87,21 +95,37 @@ class Learner:
 
     def decide(self, now: Situation) -> Decision:
         """Pick the clusters to go by, plan with their estimates, and weigh the keys."""
-        inference, runs = self.agent.inference, now.runs
+        inference = self.agent.inference
         drawing = inference == "sample" and now.dice is not None  # a replay has no dice
-        beliefs = self.about.take(runs, axis=1).ravel()
+        beliefs = self.about.take(now.runs, axis=1).ravel()
         clusters = by_model(self._sampled(beliefs, now) if drawing else self.beliefs.best(beliefs))
         if drawing or inference == "best":
-            rewards, movement = (self.estimate(i, clusters[i]) for i in (REWARDS, MOVEMENT))
-        else:
-            rewards, movement = (self.mean_estimate(i, runs) for i in (REWARDS, MOVEMENT))
-        if inference == "sample" and not drawing:
-            p_keys, q = self._act_on_every_draw(now, movement)
-        else:
-            p_keys, q = self._act(now, rewards, movement)
-        return Decision(p_keys, q, rewards, movement, *clusters)
+            rewards = self.estimate(REWARDS, clusters[REWARDS])
+            q, movement = self._values_in(clusters[MOVEMENT], now, rewards)
+            return Decision(self._act(now, q, movement), q, rewards, movement, *clusters)
+
+        rewards = self.mean_estimate(REWARDS, now.runs)
+        movement = self.mean_estimate(MOVEMENT, now.runs)
+        if inference == "average":
+            q, movement = self._values(now, rewards, movement)
+            return Decision(self._act(now, q, movement), q, rewards, movement, *clusters)
+        p_keys, q = self._act_on_every_draw(now, movement)
+        return Decision(p_keys, q, rewards, self._from_here(now, movement), *clusters)
+
+    def policy(self, q: Floats, movement: Floats, beta: Floats, epsilon: Floats) -> Floats:
+        """The chance of each key, from a decision's ``q`` and ``movement`` (Eqs 10 and 11)."""
+        p = q
+        for _ in range(self.agent.softmax_passes):
+            p = action_probabilities(p, beta)
+        if not self.over_keys:
+            p = key_probabilities(p, movement, rescale=self.agent.key_rule == "printed")
+        if np.count_nonzero(epsilon):
+            p = (1 - epsilon[:, None]) * p + epsilon[:, None] / self.task.keys
+        return p
 
     def learn(self, step: Step) -> None:
+        if self.reliabilities is not None:
+            self.reliabilities.notice(step)
         for i, model in enumerate(self.models):
             self.beliefs.observe(self.about[i].take(step.runs), i, *model.entry(step))
 
@@ -155,29 +179,57 @@ class Learner:
         if twice[0] and not linear:
             beliefs = self.about[MOVEMENT][now.runs[owner]]
             pair, second, weight = self.beliefs.plausible(beliefs, weight)
-            owner, first = owner[pair], first[pair]
+            owner = owner[pair]
+            first = first[pair]
         acts = []
         for start in range(0, len(owner), PLANS_AT_ONCE):
             part = slice(start, start + PLANS_AT_ONCE)
-            some, rewards = owner[part], self.estimate(REWARDS, first[part, SIDE[REWARDS]])
+            some = owner[part]
+            rewards = self.estimate(REWARDS, first[part, SIDE[REWARDS]])
             drawn = second[part, SIDE[MOVEMENT]]
             movement = mean_movement[some] if linear else self.estimate(MOVEMENT, drawn)
-            acts.append(self._act(now.select(some), rewards, movement))
+            theirs = now.select(some)
+            q, movement = self._values(theirs, rewards, movement)
+            acts.append((self._act(theirs, q, movement), q))
         p_keys, q = (
             average(np.concatenate(each), owner, weight) for each in zip(*acts, strict=True)
         )
         return p_keys, q
 
-    def _act(self, now: Situation, rewards: Floats, movement: Floats) -> tuple[Floats, Floats]:
-        """The chance of each key, and Q, under one pair of estimates."""
-        ahead = self.planner.ahead(now, rewards, movement if self.over_keys else None)
-        here = movement[np.arange(len(ahead)), now.cell] if self.over_keys else None
-        p = q = action_values(ahead, here)
-        for _ in range(self.agent.softmax_passes):
-            p = action_probabilities(p, self.beta.take(now.runs))
+    def _act(self, now: Situation, q: Floats, movement: Floats) -> Floats:
+        """The policy under each run's own beta and epsilon."""
+        return self.policy(q, movement, self.beta.take(now.runs), self.epsilon.take(now.runs))
+
+    def _from_here(self, now: Situation, movement: Floats) -> Floats:
+        """The part of an estimate that bears on this step: a mapping, or one cell's transitions."""
+        return movement[np.arange(len(movement)), now.cell] if self.over_keys else movement
+
+    def _values(self, now: Situation, rewards: Floats, movement: Floats) -> tuple[Floats, Floats]:
+        """Q under one pair of estimates, and the part of ``movement`` that bears on this step."""
         if not self.over_keys:
-            p = key_probabilities(p, movement, rescale=self.agent.key_rule == "printed")
-        if self.lapses:
-            epsilon = self.epsilon.take(now.runs)[:, None]
-            p = (1 - epsilon) * p + epsilon / self.task.keys
-        return p, q
+            return action_values(self.planner.ahead(now, rewards)), movement
+        ahead = self.planner.ahead(now, rewards, transitions=movement.transpose(3, 1, 2, 0))
+        here = self._from_here(now, movement)
+        return action_values(ahead, here), here
+
+    def _values_in(
+        self, clusters: ClusterIds, now: Situation, rewards: Floats
+    ) -> tuple[Floats, Floats]:
+        """The same by these clusters' movement, without estimating all of T if that can be done.
+
+        Where no key has been seen to move, all keys are as good as each other whatever the plan.
+        Only a replay reports Q, so a simulation makes no plan there, and leaves Q at 0.
+        """
+        if self.reliabilities is not None:
+            here = self.reliabilities.update(now, clusters)
+            planning = true((here[..., NONE] < 1).any(axis=1) | (now.dice is None))
+            reliability = self.reliabilities.read(now.runs[planning])
+            if not np.isnan(reliability[0]).any():
+                ahead = np.zeros(now.places.shape)
+                if planning.size:
+                    some = now.select(planning)
+                    ahead[planning] = self.planner.ahead(
+                        some, rewards[planning], reliability=reliability
+                    )
+                return action_values(ahead, here), here
+        return self._values(now, rewards, self.estimate(MOVEMENT, clusters))

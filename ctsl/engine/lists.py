@@ -44,6 +44,10 @@ class Groups(NamedTuple):
     def smallest(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.minimum.reduceat(values, self.starts)
 
+    def shortfall(self, values: Floats) -> Floats:
+        """How far each value is below the largest in its list."""
+        return np.asarray(self.each(self.largest(values)) - values)
+
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, self.starts)
 
@@ -63,35 +67,23 @@ class Store(Generic[Items]):
 
     def __init__(self, first: Items) -> None:
         self.items = first
-        self.count = self.kept = len(first[0])
-
-    @property
-    def has_doubled(self) -> bool:
-        """Whether it is time to drop the rows that are no longer needed."""
-        return self.count > 2 * self.kept
+        self.count = len(first[0])
 
     @property
     def nbytes(self) -> int:
         return self.count * sum(field[0].nbytes for field in self.items)
 
-    def append(self, new: Items) -> int:
-        """Add rows, and return the number of the first."""
-        start, end = self.count, self.count + len(new[0])
-        if end > len(self.items[0]):
+    def extend(self, rows: int) -> Ints:
+        """Add so many rows, for the caller to fill, and return their numbers."""
+        start = self.count
+        self.count += rows
+        if self.count > len(self.items[0]):
             old = self.items
-            self.items = old._make([np.zeros((2 * end, *a.shape[1:]), a.dtype) for a in old])
+            room = 2 * self.count
+            self.items = old._make([np.zeros((room, *a.shape[1:]), a.dtype) for a in old])
             for field, values in zip(self.items, old, strict=True):
                 field[:start] = values[:start]
-        for field, values in zip(self.items, new, strict=True):
-            field[start:end] = values
-        self.count = end
-        return start
-
-    def keep(self, rows: Ints) -> None:
-        """Move these rows to the top, and drop the others."""
-        for field in self.items:
-            field[: len(rows)] = field.take(rows, axis=0)
-        self.count = self.kept = len(rows)
+        return np.arange(start, self.count)
 
 
 class Lists(Store[Items]):
@@ -101,6 +93,7 @@ class Lists(Store[Items]):
         super().__init__(first)
         self.start: Ints = np.arange(self.count)
         self.length: Ints = np.ones(self.count, dtype=int)
+        self.kept = self.count  # the rows that were in use when old lists were last dropped
 
     def find(self, members: Ints) -> tuple[Ints, Groups]:
         """The rows in which these members' lists are stored."""
@@ -115,8 +108,20 @@ class Lists(Store[Items]):
 
     def write(self, members: Ints, items: Items, owner: Owners) -> None:
         """Give them new lists."""
-        starts, self.length[members] = grouped(np.bincount(owner))
-        self.start[members] = self.append(items) + starts
-        if self.has_doubled:
-            rows, (self.start, _) = self.find(np.arange(len(self.start)))
-            self.keep(rows)
+        groups = grouped(np.bincount(owner))
+        first = self.count
+        self.extend(len(owner))
+        for field, values in zip(self.items, items, strict=True):
+            field[first : self.count] = values
+        self.start[members] = first + groups.starts
+        self.length[members] = groups.lengths
+        if self.count > 2 * self.kept:
+            self._drop_old_lists()
+
+    def _drop_old_lists(self) -> None:
+        """Move the present lists to the top of the table, over those that they replaced."""
+        rows, groups = self.find(np.arange(len(self.start)))
+        for field in self.items:
+            field[: len(rows)] = field.take(rows, axis=0)
+        self.start = groups.starts
+        self.count = self.kept = len(rows)

@@ -2,17 +2,18 @@
 
 A partition is a list of clusters, in the order in which they were started, and padded with the
 empty one. Its score is its log prior (Eq 5) plus its clusters' log likelihoods (Eqs 6-8).
+
+Steps change only the cluster that holds the current context. So a partition notes that cluster, its
+*holder*, and keeps the *rest* of its score ready summed.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from ctsl.engine.arrays import Bools, Floats, Ints, pick, true
-from ctsl.engine.clusters import ClusterIds, Clusters, ContextIds
-from ctsl.engine.lists import Lists, Owners, take
-
-BeliefIds: TypeAlias = Ints  #: positions among all the beliefs of a batch
+from ctsl.engine.clusters import BeliefIds, ClusterIds, Clusters, ContextIds
+from ctsl.engine.lists import Lists, Owners, grouped, take
 
 TIE = 1e-9  # scores this close are equal, and the earlier partition wins
 
@@ -24,41 +25,88 @@ def crp_weight(size: Ints, alpha: float | Floats) -> Floats:
 
 class Partition(NamedTuple):
     clusters: ClusterIds  #: shape (partitions, the task's contexts), or twice that for a pair
-    seats: Ints  #: the place in that list of each context's cluster, (partitions, contexts, sides)
-    log_prior: Floats  #: up to a constant
+    seats: Ints  #: the place in that list of each context's cluster; the same shape
+    taken: Ints  #: how many places in that list are not padding
+    holder: ClusterIds  #: the cluster of the current context, shape (partitions, sides)
+    rest: Floats  #: the score without the holder's log likelihood
+
+
+def past_the_cap(score: Floats, children: Ints, cap: int) -> Bools:
+    """The parents that get no children, because better ones have used up the ``cap`` places.
+
+    Of parents that tie, the earlier are served first. The very first is served however many it has.
+    """
+    ranked = np.argsort(-score)
+    edge = score[ranked[(children[ranked].cumsum() > cap).argmax()]]  # the first not to fit
+    childless = score <= edge + TIE
+    tied = true(childless & (score >= edge - TIE))
+    used = children[~childless].sum()
+    childless[tied] = used + children[tied].cumsum() > cap
+    if not used:
+        childless[tied[0]] = False
+    return childless
 
 
 class Partitions(Lists[Partition]):
-    """Each belief's partitions, at ``most``. A belief that never ``merges`` contexts has one."""
+    """Each belief's partitions. A belief that never ``merges`` contexts has only one."""
 
     sides = 1  # the partitions in a hypothesis; a prior of one's own needs two
 
-    def __init__(self, clusters: Clusters, alpha: Floats, merges: Bools, most: int) -> None:
-        self.clusters, self.alpha, self.merges, self.most = clusters, alpha, merges, most
+    def __init__(
+        self, clusters: Clusters, alpha: Floats, merges: Bools, ratio: float | None, cap: int
+    ) -> None:
+        self.clusters = clusters
+        self.alpha = alpha
+        self.merges = merges
+        self.ratio = ratio
+        self.cap = cap
         self.capped = np.zeros(len(alpha), dtype=bool)
-        seats = np.zeros((*clusters.items.members.shape, self.sides), dtype=np.int16)
-        nothing = np.tile(clusters.empty[:, None], seats[0].size).astype(np.int32)
-        super().__init__(Partition(nothing, seats, np.zeros(len(alpha))))
+        beliefs, self.contexts = clusters.items.members.shape
+        width = self.contexts * self.sides
+        empty = clusters.empty[:, None]
+        first = Partition(
+            clusters=empty.repeat(width, axis=1).astype(np.int32),
+            seats=np.zeros((beliefs, width), dtype=np.min_scalar_type(width)),
+            taken=np.zeros(beliefs, dtype=np.int16),
+            holder=empty.repeat(self.sides, axis=1).astype(np.int32),
+            rest=np.zeros(beliefs),
+        )
+        super().__init__(first)
 
-    def score(self, partitions: Partition) -> Floats:
-        """The log of each one's posterior, up to a constant (Eq 4)."""
-        return partitions.log_prior + self.clusters.log_likelihood(partitions.clusters)
+    def score(self, rows: Ints) -> Floats:
+        """The log of the posterior of the partitions in these rows, up to a constant (Eq 4)."""
+        holder = self.items.holder.take(rows, axis=0)
+        return self.items.rest.take(rows) + self.clusters.log_likelihood(holder)
 
-    def holding(self, partitions: Partition, context: ContextIds) -> ClusterIds:
-        """The cluster that holds a context, given one for each. Shape (partitions, sides)."""
-        each = np.arange(len(context))
-        return pick(partitions.clusters, each[:, None], pick(partitions.seats, each, context))
+    def turn_to(self, rows: Ints, context: ContextIds) -> tuple[list[ClusterIds], Floats]:
+        """Make a context the current one in each row. Return each side's holder, and the rest."""
+        rest = self.score(rows)
+        holders = []
+        for side in range(self.sides):
+            seat = pick(self.items.seats, rows, side * self.contexts + context)
+            holder = pick(self.items.clusters, rows, seat).astype(int)
+            rest -= self.clusters.items.log_likelihood.take(holder)
+            self.items.holder[:, side][rows] = holder
+            holders.append(holder)
+        self.items.rest[rows] = rest
+        return holders, rest
 
-    def prune(self, beliefs: BeliefIds, ratio: float) -> None:
-        """Keep the partitions that have more than 1 / ratio of the best one's posterior."""
-        partitions, groups = self.read(beliefs)
-        score = self.score(partitions)
-        behind = groups.each(groups.largest(score)) - score
-        kept = true((behind < np.log(ratio) - TIE) | (behind == 0))
-        self.write(beliefs, take(partitions, kept), groups.owner[kept])
+    def survivors(self, beliefs: BeliefIds) -> tuple[Ints, Owners]:
+        """The rows of the partitions that have more than 1 / ratio of the best one's posterior."""
+        rows, groups = self.find(beliefs)
+        if self.ratio is None:
+            return rows, groups.owner
+        behind = groups.shortfall(self.score(rows))
+        kept = true((behind < np.log(self.ratio) - TIE) | (behind == 0))
+        return rows[kept], groups.owner[kept]
+
+    def prune(self, beliefs: BeliefIds) -> None:
+        """Drop all but the survivors."""
+        rows, owner = self.survivors(beliefs)
+        self.write(beliefs, take(self.items, rows), owner)
 
     def grow(self, beliefs: BeliefIds, newcomer: ContextIds) -> None:
-        """Replace each partition by its children: the newcomer joins a cluster, or starts one.
+        """Put the survivors' children in their place: the newcomer joins a cluster, or starts one.
 
         Say that a and b have been met, and c arrives. A parent has a seat for c at each of its
         clusters and at its first empty one. A child is the parent with that one cluster changed::
@@ -70,35 +118,38 @@ class Partitions(Lists[Partition]):
                              1       {a}     {b c} {}    1
                              2       {a}     {b}   {c}   alpha
         """
-        parents, groups = self.read(beliefs)
-        size = self.clusters.items.size.take(parents.clusters)
-        first_empty = np.arange(size.shape[1]) == size.argmin(axis=1, keepdims=True)
-        seats = first_empty | ((size > 0) & groups.each(self.merges[beliefs])[:, None])
-        seats[self._past_the_cap(beliefs, parents, groups.owner, seats.sum(axis=1))] = False
+        rows, owner = self.survivors(beliefs)
+        first_empty = self.items.taken.take(rows)
+        offered = np.where(self.merges[beliefs][owner], first_empty + 1, 1).astype(int)
+        parents = true(self._make_room(beliefs, rows, owner, offered))
 
-        parent, seat = seats.nonzero()
-        children, owner = take(parents, parent), groups.owner[parent]
-        self._seat(children, newcomer[owner], seat)
-        children.log_prior[:] += np.log(crp_weight(size[seats], self.alpha[beliefs][owner]))
+        families = grouped(offered[parents])
+        parent = families.each(parents)
+        younger = families.each(families.starts + families.lengths - 1) - np.arange(len(parent))
+        seat = first_empty[parent] - younger  # the youngest child starts a cluster
+        owner = owner[parent]
+        children = take(self.items, rows[parent])
+        size = self._seat(children, newcomer[owner], seat)
+        children.rest[:] += np.log(crp_weight(size, self.alpha[beliefs][owner]))
         self.write(beliefs, children, owner)
 
-    def _seat(self, children: Partition, newcomer: ContextIds, seat: Ints, side: int = 0) -> None:
-        """Put a newcomer into one cluster of each child."""
-        each = np.arange(len(seat))
-        children.clusters[each, seat] = self.clusters.joined(
-            children.clusters[each, seat], newcomer
-        )
-        children.seats[each, newcomer, side] = seat
+    def _make_room(self, beliefs: BeliefIds, rows: Ints, owner: Owners, children: Ints) -> Bools:
+        """Which rows may have their ``children``. The clusters that only others use are freed."""
+        allowed = np.ones(len(rows), dtype=bool)
+        for crowded in true(np.bincount(owner, children) > self.cap):
+            rivals = slice(*owner.searchsorted([crowded, crowded + 1]))
+            childless = past_the_cap(self.score(rows[rivals]), children[rivals], self.cap)
+            allowed[rivals] = ~childless
+            self.capped[beliefs[crowded]] |= childless.any()
+        self.clusters.release(beliefs, self.items.clusters.take(rows[allowed], axis=0))
+        return allowed
 
-    def _past_the_cap(
-        self, beliefs: BeliefIds, parents: Partition, owner: Owners, children: Ints
-    ) -> Bools:
-        """The parents that get no children, because better ones have used up the places."""
-        childless = np.zeros(len(owner), dtype=bool)
-        for crowded in true(np.bincount(owner, children) > self.most):
-            rivals = true(owner == crowded)
-            score = np.round(self.score(take(parents, rivals)) / TIE)
-            ranked = rivals[np.argsort(-score, kind="stable")]
-            childless[ranked[1:]] = children[ranked].cumsum()[1:] > self.most  # never the best
-            self.capped[beliefs[crowded]] |= childless[rivals].any()
-        return childless
+    def _seat(self, children: Partition, newcomer: ContextIds, seat: Ints, side: int = 0) -> Ints:
+        """Put a newcomer into one cluster of each child. Return the size that the cluster had."""
+        each = np.arange(len(seat))
+        hosts = pick(children.clusters, each, seat).astype(int)
+        size = self.clusters.items.size.take(hosts)
+        children.clusters[each, seat] = self.clusters.joined(hosts, newcomer)
+        children.seats[each, side * self.contexts + newcomer] = seat
+        children.taken[:] += size == 0
+        return size

@@ -34,25 +34,29 @@ class Planner:
     def __init__(
         self, model: Rewards, grids: Sequence[Grid], gamma: Floats, tolerance: float | None
     ) -> None:
-        self.model, self.grids, self.gamma, self.tolerance = model, grids, gamma, tolerance
+        self.model = model
+        self.grids = grids
+        self.gamma = gamma
+        self.tolerance = tolerance
 
-    def ahead(self, now: Situation, rewards: Floats, transitions: Floats | None) -> Floats:
-        """U in the five places where each run's step can end, shape (runs, 5)."""
+    def ahead(self, now: Situation, rewards: Floats, **keys: Floats) -> Floats:
+        """U in the five places where each run's step can end, shape (runs, 5).
+
+        To plan over keys, give the :class:`Problem` its ``transitions`` or their ``reliability``.
+        """
         runs = len(now.runs)
-        worth = self.solve(self.grids[0], now, rewards, transitions)
+        worth = self.solve(self.grids[0], now, rewards, **keys)
         return worth.take(now.places.T * runs + np.arange(runs)).T
 
-    def solve(
-        self, grid: Grid, now: Situation, rewards: Floats, transitions: Floats | None = None
-    ) -> Floats:
+    def solve(self, grid: Grid, now: Situation, rewards: Floats, **keys: Floats) -> Floats:
         payoffs, absorbing = self.model.payoffs(rewards, now.doors, grid)
         problem = Problem(
             grid,
             self.gamma[now.runs],
             np.ascontiguousarray(payoffs.T),
-            None if absorbing is None else absorbing.T,
-            None if transitions is None else transitions.transpose(3, 1, 2, 0),
-            None if now.barriers is None else barriers.blocked(grid, now.barriers),
+            absorbing=None if absorbing is None else absorbing.T,
+            blocked=None if now.barriers is None else barriers.blocked(grid, now.barriers),
+            **keys,
         )
         return plan(problem, self.tolerance)
 
@@ -75,28 +79,33 @@ class DoorPlanner(Planner):
         self.last = np.zeros(len(grids), dtype=int)  # each run's last plan
         self.planned_for = np.empty((len(grids), 0))  # and its inputs
 
-    def ahead(self, now: Situation, rewards: Floats, transitions: Floats | None) -> Floats:
+    def ahead(self, now: Situation, rewards: Floats, **keys: Floats) -> Floats:
         seen = [] if now.barriers is None else [now.barriers.reshape(len(rewards), -1)]
         settings = self.settings.take(now.runs, axis=0)
         inputs = np.concatenate([settings, rewards, now.doors, *seen], axis=1)
         if not self.remembered or self.worth.size > VALUES_REMEMBERED:
-            self.remembered, self.worth = {}, self.worth[:, :0]
+            self.remembered = {}
+            self.worth = self.worth[:, :0]
             self.planned_for = np.full((len(self.grids), inputs.shape[1]), np.nan)
-        plans, changed = self.last[now.runs], inputs != self.planned_for.take(now.runs, axis=0)
+        plans = self.last[now.runs]
+        changed = inputs != self.planned_for.take(now.runs, axis=0)
         if (stale := true(total(changed) > 0)).size:
-            keys = [row.tobytes() for row in inputs[stale]]
-            new = {key: i for key, i in zip(keys, stale, strict=True) if key not in self.remembered}
+            names = [row.tobytes() for row in inputs[stale]]
+            new = {n: i for n, i in zip(names, stale, strict=True) if n not in self.remembered}
             for kind in {settings[i, 0] for i in new.values()}:
-                some = {key: i for key, i in new.items() if settings[i, 0] == kind}
-                rows, grid = np.array([*some.values()]), self.kinds[int(kind)]
+                some = {name: i for name, i in new.items() if settings[i, 0] == kind}
+                rows = np.array([*some.values()])
+                grid = self.kinds[int(kind)]
                 self._remember(some, self.solve(grid, now.select(rows), rewards[rows]))
-            plans[stale] = [self.remembered[key] for key in keys]
-            self.last[now.runs], self.planned_for[now.runs] = plans, inputs
+            plans[stale] = [self.remembered[name] for name in names]
+            self.last[now.runs] = plans
+            self.planned_for[now.runs] = inputs
         return np.asarray(self.worth[now.places.T, plans].T)
 
-    def _remember(self, keys: Collection[bytes], worth: Floats) -> None:
-        first, end = len(self.remembered), len(self.remembered) + len(keys)
+    def _remember(self, names: Collection[bytes], worth: Floats) -> None:
+        first = len(self.remembered)
+        end = first + len(names)
         if end > self.worth.shape[1]:
             self.worth = widen(self.worth, end + end // 4)
         self.worth[: len(worth), first:end] = worth
-        self.remembered.update(zip(keys, range(first, end), strict=True))
+        self.remembered.update(zip(names, range(first, end), strict=True))

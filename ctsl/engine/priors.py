@@ -10,19 +10,21 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ctsl.engine import checks
-from ctsl.engine.arrays import Floats, true
-from ctsl.engine.clusters import Clusters, ContextIds
-from ctsl.engine.lists import take
-from ctsl.engine.partitions import BeliefIds, Partition, Partitions
+from ctsl.engine.arrays import Floats, Ints, true
+from ctsl.engine.clusters import BeliefIds, Clusters, ContextIds
+from ctsl.engine.lists import grouped, take
+from ctsl.engine.partitions import Partitions
 from ctsl.engine.schedule import Name
 
 Prior: TypeAlias = Callable[..., Any]
 Numbers: TypeAlias = tuple[int, ...]  #: each context's cluster, numbered in order of first use
+Keywords: TypeAlias = tuple[tuple[str, Any], ...]
+Question: TypeAlias = tuple[Numbers, Numbers, Name, Keywords]  #: the arguments of a prior
 
 ANSWERS_REMEMBERED = 100_000
 
@@ -69,62 +71,91 @@ def name_of(function: Any) -> str:
     return getattr(named, "__name__", "own")
 
 
+class Seating(NamedTuple):
+    """The places where a newcomer may sit, with a row for each child."""
+
+    parent: Ints
+    goal: Ints  #: the number of its cluster by goal
+    mapping: Ints  #: and by mapping
+    chance: Floats
+
+
 class Pairs(Partitions):
     """Each belief's pairs of partitions, under a ``prior``. The contexts have these ``names``."""
 
     sides = 2
 
     def __init__(
-        self, clusters: Clusters, alpha: Floats, most: int, prior: Prior, names: Sequence[Name]
+        self,
+        clusters: Clusters,
+        alpha: Floats,
+        ratio: float | None,
+        cap: int,
+        prior: Prior,
+        names: Sequence[Name],
     ) -> None:
-        super().__init__(clusters, alpha, np.ones(len(alpha), dtype=bool), most)
-        self.prior, self.names, self.asked = prior, names, asks_for(prior)
+        super().__init__(clusters, alpha, np.ones(len(alpha), dtype=bool), ratio, cap)
+        self.prior = prior
+        self.names = names
+        self.asked = asks_for(prior)
         self.arrived: list[list[int]] = [[] for _ in alpha]
         self.ask = lru_cache(ANSWERS_REMEMBERED)(self._ask)
 
     def grow(self, beliefs: BeliefIds, newcomer: ContextIds) -> None:
         """Replace each pair by its children, in order of the newcomer's mapping, then its goal."""
-        for belief, context in zip(beliefs[:, None], newcomer[:, None], strict=True):
-            parents, groups = self.read(belief)
-            chances = self._chances(belief.item(), parents, context.item())
-            children = np.count_nonzero(chances, axis=(1, 2))
-            chances[self._past_the_cap(belief, parents, groups.owner, children)] = 0
+        rows, owner = self.survivors(beliefs)
+        questions: list[Question] = []
+        seats = np.split(self.items.seats[rows], np.bincount(owner).cumsum()[:-1])
+        for belief, context, its_seats in zip(beliefs, newcomer, seats, strict=True):
+            questions += self._questions(belief, context, its_seats)
+            self.arrived[belief].append(context)
+        seating = self._seating(questions)
+        allowed = self._make_room(beliefs, rows, owner, np.bincount(seating.parent))
+        parent, goal, mapping, chance = take(seating, true(allowed[seating.parent]))
 
-            parent, mapping, goal = chances.swapaxes(1, 2).nonzero()
-            grown, owner = take(parents, parent), groups.owner[parent]
-            self._seat(grown, context[owner], goal)
-            self._seat(grown, context[owner], len(self.names) + mapping, side=1)
-            grown.log_prior[:] += np.log(chances[parent, goal, mapping])
-            self.write(belief, grown, owner)
-            self.arrived[belief.item()].append(context.item())
+        owner = owner[parent]
+        children = take(self.items, rows[parent])
+        self._seat(children, newcomer[owner], goal)
+        self._seat(children, newcomer[owner], self.contexts + mapping, side=1)
+        children.rest[:] += np.log(chance)
+        self.write(beliefs, children, owner)
 
-    def _chances(self, belief: int, parents: Partition, context: int) -> Floats:
-        """The prior's chance of each seat, shape (parents, goal clusters, mapping clusters)."""
-        arrived, name = self.arrived[belief], self.names[context]
+    def _questions(self, belief: int, context: int, seats: Ints) -> list[Question]:
+        """What to ask the prior about each of a belief's pairs, which have these ``seats``."""
+        arrived = self.arrived[belief]
         known = {"met": tuple(self.names[i] for i in arrived), "alpha": float(self.alpha[belief])}
-        more = {each: known[each] for each in self.asked}
-        numbers = (parents.seats[:, arrived] - [0, len(self.names)]).swapaxes(1, 2)
-        weights = np.zeros((len(numbers), *numbers.max(axis=(0, 2), initial=-1) + 2))
-        for table, (goals, mappings) in zip(weights, numbers.tolist(), strict=True):
-            answer = self.ask(tuple(goals), tuple(mappings), name, **more)
-            table[: len(answer), : answer.shape[1]] = answer
-        sums = abs(weights).sum(axis=(1, 2))
-        for bad in true(~((weights.min(axis=(1, 2)) >= 0) & (sums > 0) & (sums < np.inf))):
-            goals, mappings = map(tuple, numbers[bad].tolist())
-            found, accepted = (
-                self.ask(goals, mappings, name, **more),
-                "finite, none below 0 and some above",
-            )
-            raise checks.refusal(self._about(goals, mappings, name), accepted, found.tolist())
-        return np.asarray(weights / sums[:, None, None])
+        more = tuple((name, known[name]) for name in self.asked)
+        by_goal, by_mapping = np.hsplit(seats, self.sides)
+        goals = map(tuple, by_goal[:, arrived].tolist())
+        mappings = map(tuple, (by_mapping[:, arrived] - self.contexts).tolist())
+        return [(*pair, self.names[context], more) for pair in zip(goals, mappings, strict=True)]
 
-    def _ask(self, goals: Numbers, mappings: Numbers, context: Name, **more: Any) -> Floats:
+    def _seating(self, questions: list[Question]) -> Seating:
+        """Ask the prior about each parent, and list the seats to which it gives any chance."""
+        answers = [self.ask(*question) for question in questions]
+        tables = grouped(np.array([answer.size for answer in answers]))
+        weights = np.concatenate([answer.ravel("F") for answer in answers])
+        sums = tables.total(abs(weights))
+        for bad in true(~((tables.smallest(weights) >= 0) & (sums > 0) & (sums < np.inf))):
+            about = self._about(*questions[bad][:3])
+            raise checks.refusal(
+                about, "finite, none below 0 and some above", answers[bad].tolist()
+            )
+        chances = weights / tables.each(sums)
+        allowed = true(chances > 0)
+        parent = tables.owner[allowed]
+        goals = np.array([len(answer) for answer in answers])
+        mapping, goal = np.divmod(allowed - tables.starts[parent], goals[parent])
+        return Seating(parent, goal, mapping, chances[allowed])
+
+    def _ask(self, goals: Numbers, mappings: Numbers, context: Name, more: Keywords) -> Floats:
         try:
-            answer = self.prior(goals, mappings, context, **more)
+            answer = self.prior(goals, mappings, context, **dict(more))
         except Exception as error:
             error.add_note(f"This happened in {self._about(goals, mappings, context)}.")
             raise
-        weights, shape = checks.numbers(answer), (len({*goals}) + 1, len({*mappings}) + 1)
+        weights = checks.numbers(answer)
+        shape = (len({*goals}) + 1, len({*mappings}) + 1)
         if weights.shape != shape:
             accepted = f"numbers of shape {shape}, with a last row and column for new clusters"
             found = weights.shape or answer

@@ -21,7 +21,8 @@ class Log:
     """Collects small records as the runs go, and turns them into tables at the end."""
 
     def __init__(self, world: SimulatedWorld, learner: AnyLearner) -> None:
-        self.world, self.learner = world, learner
+        self.world = world
+        self.learner = learner
         self.step_records: list[Columns] = []
         self.trial_records: list[Columns] = []
         # For each run: its trials so far, when the last one ended, and the stage that came next.
@@ -60,11 +61,14 @@ class Log:
 
     def tables(self) -> Iterator[dict[str, Columns]]:
         """The runs, the trials and any steps of each of the world's courses."""
-        world, every = self.world, np.arange(len(self.trial))
+        world = self.world
+        every = np.arange(len(self.trial))
         runs = {"run": every, "steps": self.clock, "trials": self.trial, "finished": world.finished}
         runs["capped"] = diagnostics.capped(self.learner, every)
         trials = by_run(self.trial_records)
         trials["context"] = world.contexts[trials["run"], trials["stage"]]
+        by_context = pd.Series(trials["run"]).groupby([trials["run"], trials["context"]])
+        trials["visit"] = by_context.cumcount().to_numpy() + 1
         raw = {"runs": runs, "trials": trials}
         if self.step_records:
             raw["steps"] = by_run(self.step_records)
@@ -98,8 +102,8 @@ def context_names(task: Task, context: Ints) -> Columns:
 
 
 def trials_table(task: Task, raw: Columns) -> Columns:
-    (stage, door, context), blocks = map(raw.pop, ("stage", "door", "context")), task.blocks
-    visit = pd.Series(context).groupby([raw["run"], context]).cumcount().to_numpy() + 1
+    stage, door, context, visit = map(raw.pop, ("stage", "door", "context", "visit"))
+    blocks = task.blocks
     phases = np.array([b.phase for b in blocks], dtype=object).repeat([len(b) for b in blocks])
     table = {"run": raw.pop("run"), "trial": raw.pop("trial"), "phase": phases[stage]}
     table |= {**context_names(task, context), "visit": visit, **raw}
