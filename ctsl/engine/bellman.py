@@ -6,8 +6,10 @@ with the term in brackets, U = R + gamma V, the worth of *arriving* in a cell.
 In planning the runs are the *last* axis, so that one cell's values lie together in memory.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,9 +18,12 @@ from numpy.typing import NDArray
 from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.grid import NONE, Grid
 
-#: Takes U at some cells' successors (outcomes, cells, runs), the slice of those cells, and an
-#: array (cells, runs) to write its answer in. It may overwrite the first.
-Update: TypeAlias = Callable[[Floats, slice, Floats], object]
+#: Applies Eq 2 to some cells. It takes a table of U, the rows of it that hold those cells'
+#: successors (outcomes, cells), and an array (cells, runs) to write their new U in.
+Backup: TypeAlias = Callable[[Floats, Ints, Floats], None]
+#: Writes the best action's value into an array (cells, runs). It is made for an array ``ahead``,
+#: (outcomes, cells, runs), which then holds U at the cells' successors and may be overwritten.
+Best: TypeAlias = Callable[[Floats], None]
 
 ZERO = np.zeros(())
 
@@ -37,7 +42,7 @@ class Problem:
         None  #: :func:`reliability_of` T, which sweeps can use in its place
     )
 
-    @property
+    @cached_property
     def outcomes(self) -> int:
         """How many of a cell's successors matter. Staying put, the fifth, often does not."""
         reasons_to_stay = (self.absorbing, self.transitions, self.blocked, self.reliability)
@@ -48,48 +53,73 @@ class Problem:
         there = values.take(self.grid.successors[:NONE], axis=0)
         return there if self.blocked is None else np.where(self.blocked, values, there)
 
-    def backup(self, order: Ints) -> Update:
-        """A function that applies Eq 2 once and gives the new U, for cells in this ``order``."""
-        best = self._best_action(order)
-        gamma = np.full(self.rewards.shape, self.gamma)
-        rewards = self.rewards.take(order, axis=0)
-        absorbing = None if self.absorbing is None else self.absorbing.take(order, axis=0)
-        blocked = None if self.blocked is None else self.blocked.take(order, axis=1)
+    def backup(self, cells: Ints) -> Backup:
+        """A function that applies Eq 2 once to these cells. What it can prepare, it does now."""
+        shape = (self.outcomes, len(cells), len(self.gamma))
+        ahead = self._room[: math.prod(shape)].reshape(shape)
+        best = self._best_action(ahead, cells)
+        gamma = self._gamma_by_cell[: len(cells)]
+        rewards = self.rewards.take(cells, axis=0)
+        absorbing = None if self.absorbing is None else self.absorbing.take(cells, axis=0)
+        blocked = None if self.blocked is None else self.blocked.take(cells, axis=1)
 
-        def backup(ahead: Floats, cells: slice, value: Floats) -> None:
+        def backup(worth: Floats, successors: Ints, value: Floats) -> None:
+            worth.take(successors, 0, ahead, "clip")  # in any other mode it copies twice
             if blocked is not None:
-                np.copyto(ahead[:NONE], ahead[NONE], where=blocked[:, cells])
-            best(ahead, cells, value)
+                np.copyto(ahead[:NONE], ahead[NONE], where=blocked)
+            best(value)
             if absorbing is not None:  # only a door can be worth less than nothing
-                np.copyto(value, ahead[NONE], where=absorbing[cells])
+                np.copyto(value, ahead[NONE], where=absorbing)
                 np.maximum(value, ZERO, out=value)
-            value *= gamma[cells]
-            value += rewards[cells]
+            value *= gamma
+            value += rewards
 
         return backup
 
-    def _best_action(self, order: Ints) -> Update:
-        """The function that takes Eq 2's maximum, over moves or over keys."""
-        if self.reliability is not None:
-            return best_reliable_key(self.reliability.take(order, axis=1))
+    def _best_action(self, ahead: Floats, cells: Ints) -> Best:
+        if self._reliability is not None:
+            return best_reliable_key(ahead, self._reliability.take(cells, axis=1))
+        if self.transitions is not None:
+            return best_key(ahead, self.transitions[:, cells])
+        return best_move(ahead)
+
+    @cached_property
+    def _reliability(self) -> Floats | None:
+        """The keys' reliability, if it can stand for T in every cell."""
         if self.transitions is None:
-            return best_move
+            return self.reliability
         reliability = reliability_of(self.transitions)
-        if np.isnan(reliability).any():
-            return best_key(self.transitions[:, order])
-        return best_reliable_key(reliability.take(order, axis=1))
+        return None if np.isnan(reliability).any() else reliability
+
+    @cached_property
+    def _room(self) -> Floats:
+        """Working space that all the backups share, so that it stays in the processor's cache."""
+        return np.empty(self.outcomes * self.rewards.size)
+
+    @cached_property
+    def _gamma_by_cell(self) -> Floats:
+        return np.full(self.rewards.shape, self.gamma)
 
 
-def best_move(ahead: Floats, cells: slice, value: Floats) -> None:
-    """The largest of the four moves' values (Eq 3)."""
-    np.maximum.reduce(ahead[:NONE], axis=0, out=value)
+def best_move(ahead: Floats) -> Best:
+    """The largest of the four moves' values (Eq 3), in two semi-finals and a final."""
+    finalists = ahead[:2]
+    challengers = ahead[2:NONE]
+    first = finalists[0]
+    second = finalists[1]
+
+    def best(value: Floats) -> None:
+        np.maximum(finalists, challengers, out=finalists)
+        np.maximum(first, second, out=value)
+
+    return best
 
 
-def best_key(transitions: Floats) -> Update:
-    """A function that gives the largest of the keys' expected values (Eq 1)."""
+def best_key(ahead: Floats, transitions: Floats) -> Best:
+    """The largest of the keys' expected values (Eq 1)."""
 
-    def best(ahead: Floats, cells: slice, value: Floats) -> None:
-        np.max(np.einsum("ockr,ocr->kcr", transitions[:, cells], ahead), axis=0, out=value)
+    def best(value: Floats) -> None:
+        np.max(np.einsum("ockr,ocr->kcr", transitions, ahead), axis=0, out=value)
 
     return best
 
@@ -107,17 +137,14 @@ def reliability_of(transitions: Floats) -> Floats:
     return np.where(one_move_each & can_stay, moves.max(axis=2), np.nan)
 
 
-def best_reliable_key(reliability: Floats) -> Update:
+def best_reliable_key(ahead: Floats, reliability: Floats) -> Best:
     """As :func:`best_key`: the value of staying put, plus the most that a key expects to gain."""
-    parts: dict[tuple[int, int], Floats] = {}  # copies, which multiply twice as fast as slices
+    gain = ahead[:NONE]
+    stay = ahead[NONE]
 
-    def best(ahead: Floats, cells: slice, value: Floats) -> None:
-        if (ends := (cells.start, cells.stop)) not in parts:
-            parts[ends] = reliability[:, cells].copy()
-        gain = ahead[:NONE]
-        stay = ahead[NONE]
-        gain -= stay
-        gain *= parts[ends]
+    def best(value: Floats) -> None:
+        np.subtract(gain, stay, out=gain)
+        np.multiply(gain, reliability, out=gain)
         np.maximum.reduce(gain, axis=0, initial=0, out=value)
         value += stay
 

@@ -62,12 +62,14 @@ class Clusters(Store[Cluster]):
     def observe(self, model: int, clusters: ClusterIds, row: Ints, outcome: Ints) -> None:
         """Add 1 to an entry of each cluster's table. Only that row's likelihood changes."""
         _, rows, outcomes = self.counts(model).shape
-        all_rows, changed = self.counts(model).reshape(-1, outcomes), clusters * rows + row
-        before = all_rows.take(changed, axis=0).astype(int, order="F")  # quicker by column
+        all_rows = self.counts(model).reshape(-1, outcomes)
+        changed = clusters * rows + row
+        before = all_rows.take(changed, axis=0)
         all_rows.ravel()[changed * outcomes + outcome] += 1
-        after = all_rows.take(changed, axis=0).astype(int, order="F")
-        score = self.scores[model]
-        self.items.log_likelihood[clusters] += score(after) - score(before)
+        after = all_rows.take(changed, axis=0)
+        both = np.concatenate([before, after]).astype(int, order="F")  # quicker by column
+        score = self.scores[model](both)
+        self.items.log_likelihood[clusters] += score[len(before) :] - score[: len(before)]
 
     def distinct(self, clusters: ClusterIds) -> tuple[ClusterIds, Ints]:
         """These clusters once each, by belief and then oldest first, and each one's place there."""

@@ -31,12 +31,12 @@ def solve_moves(problem: Problem) -> Floats:
 def improve(problem: Problem, worth: Floats, rounds: int) -> tuple[Floats, bool]:
     """U after up to so many ``rounds`` of Eq 2, from below, and whether it has settled."""
     order, place, colours = chessboard(problem.grid, problem.outcomes)
-    backup = problem.backup(order)
     worth = worth.take(order, axis=0)
+    turns = [(problem.backup(order[some]), successors, worth[some]) for some, successors in colours]
     after = worth.sum(axis=0)  # no value falls, so a run has settled when their sum has
     for _ in range(rounds):
-        for cells, successors in colours:
-            backup(worth.take(successors, axis=0), cells, worth[cells])
+        for backup, successors, value in turns:
+            backup(worth, successors, value)
         before = after
         after = worth.sum(axis=0)
         if not true(after - before > PRECISION * (1 + abs(after))).size:
@@ -57,7 +57,7 @@ def chessboard(grid: Grid, outcomes: int) -> tuple[Ints, Ints, list[tuple[slice,
     successors = place[grid.successors[:outcomes, order]]
     blacks = grid.cells - white.sum()
     colours = [slice(0, blacks), slice(blacks, grid.cells)]
-    return order, place, [(cells, successors[:, cells].copy()) for cells in colours]
+    return order, place, [(some, successors[:, some].copy()) for some in colours]
 
 
 def solve_keys(problem: Problem) -> Floats:

@@ -18,6 +18,8 @@ from ctsl.engine.arrays import Floats, Ints
 Owners: TypeAlias = Ints  #: for each item, its list's position among those that were asked for
 Items = TypeVar("Items", bound=NamedTuple)
 
+ROWS_AT_ONCE = 4096  # moving more at a time would take memory, and be slower
+
 
 def take(items: Items, rows: Ints) -> Items:
     """Some rows of every field."""
@@ -120,8 +122,11 @@ class Lists(Store[Items]):
 
     def _drop_old_lists(self) -> None:
         """Move the present lists to the top of the table, over those that they replaced."""
-        rows, groups = self.find(np.arange(len(self.start)))
-        for field in self.items:
-            field[: len(rows)] = field.take(rows, axis=0)
-        self.start = groups.starts
+        members = self.start.argsort()  # so that no row is overwritten before it has moved
+        rows, groups = self.find(members)
+        for first in range(0, len(rows), ROWS_AT_ONCE):
+            some = rows[first : first + ROWS_AT_ONCE]
+            for field in self.items:
+                field[first : first + len(some)] = field.take(some, axis=0)
+        self.start[members] = groups.starts
         self.count = self.kept = len(rows)

@@ -20,7 +20,7 @@ AnyLearner: TypeAlias = Learner | MetaLearner | OwnLearner
 AnyDecision: TypeAlias = Decision | MetaDecision | OwnDecision
 Watcher: TypeAlias = Callable[[Situation, AnyDecision, Step], None]
 
-TICKS_PER_START = 8
+TICKS_PER_START = 5
 
 
 class AnyWorld(Protocol):

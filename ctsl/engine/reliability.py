@@ -46,4 +46,4 @@ class Reliabilities:
 
     def read(self, runs: Ints) -> Floats:
         """These runs' tables, shape (4, cells, runs)."""
-        return self.table.take(runs, axis=0).T
+        return self.table.take(runs, axis=0).T.copy()

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,14 @@ from ctsl.engine.bellman import Problem
 from ctsl.engine.grid import Grid
 
 MAX_SWEEPS_AT_ONCE = 40
+
+
+class Wave(NamedTuple):
+    """Some cells that are updated together."""
+
+    team: int  #: which cells, as a place in the timetable's list of teams
+    sources: Ints  #: the history's rows that they read, shape (outcomes, cells)
+    targets: slice  #: and those that they write
 
 
 def usual_sweeps(gamma: float, tolerance: float) -> int:
@@ -22,54 +31,71 @@ def iterate_in_place(problem: Problem, tolerance: float) -> Floats:
 
     Each run gets its values after the first sweep in which no V changed by ``tolerance``.
     """
-    (cells, runs), least = problem.rewards.shape, problem.gamma * tolerance  # U changes by gamma V
+    cells, runs = problem.rewards.shape
     sweeps = min(usual_sweeps(problem.gamma.max(), tolerance), MAX_SWEEPS_AT_ONCE)
-    order, rows, waves = timetable(problem.grid, sweeps, problem.outcomes)
-    backup, history = problem.backup(order), np.empty((rows.size, runs))
-    last, result, going = problem.rewards, np.empty((cells, runs)), np.ones(runs, dtype=bool)
-    while true(going).size:
-        history[:cells] = last
-        for these, sources, targets in waves:
-            backup(history.take(sources, axis=0), these, history[targets])
-        # Values only rise, by less in each sweep, so count the calm sweeps from the end.
-        last = after = history.take(rows[-1], axis=0)
-        calm = np.zeros(runs, dtype=int)
-        for earlier in rows[-2::-1]:
-            before = history.take(earlier, axis=0)
-            settled = np.maximum.reduce(after - before) < least
-            if not true(settled).size:
-                break
-            after, calm = before, calm + settled
+    rows, teams, waves = timetable(problem.grid, sweeps, problem.outcomes)
+    backups = [problem.backup(team) for team in teams]
+    history = np.empty((rows.size, runs))
+    history[:cells] = problem.rewards
+    result = np.empty((cells, runs))
+    going = np.ones(runs, dtype=bool)
+    while True:
+        for team, sources, targets in waves:
+            backups[team](history, sources, history[targets])
+        calm = calm_sweeps(history, rows, problem.gamma * tolerance)  # U changes by gamma V
         done = true(going & (calm > 0))
-        result[:, done] = history.take(rows.take(-calm[done], axis=0).T * runs + done)
+        settled = history.take(rows.T.take(-calm[done], axis=1) * runs + done)
+        if len(done) == runs:
+            return settled
+        result[:, done] = settled
         going[done] = False
-    return result
+        if not going.any():
+            return result
+        history[:cells] = history.take(rows[-1], axis=0)
+
+
+def calm_sweeps(history: Floats, rows: Ints, least: Floats) -> Ints:
+    """In how many sweeps each run changed by less than ``least``.
+
+    Values only rise, by less in each sweep, so the calm sweeps are the last ones.
+    """
+    calm = np.zeros(len(least), dtype=int)
+    after = history.take(rows[-1], axis=0)
+    for earlier in rows[-2::-1]:
+        before = history.take(earlier, axis=0)
+        after -= before
+        settled = np.maximum.reduce(after) < least
+        if not np.count_nonzero(settled):
+            break
+        calm += settled
+        after = before
+    return calm
 
 
 @lru_cache(maxsize=32)
-def timetable(
-    grid: Grid, sweeps: int, outcomes: int
-) -> tuple[Ints, Ints, list[tuple[slice, Ints, slice]]]:
+def timetable(grid: Grid, sweeps: int, outcomes: int) -> tuple[Ints, list[Ints], list[Wave]]:
     """A timetable that does in-place sweeps many cells at a time, with the very same results.
 
     In sweep k a cell on the diagonal d = x + y needs diagonal d - 1 from sweep k, and diagonals
     d and d + 1 from sweep k - 1. So its turn can come at time 2k + d, and all the cells due at
     one time, a *wave*, update together. Values are stored in a history, in order of their time.
+    Once the first sweep has crossed the grid, the same two *teams* of cells take turns.
 
-    Returns an order of the cells that makes each wave a slice; the history's row for each
-    (sweep, cell); and for each wave its slice of cells, the rows to read and the rows to write.
+    Returns the history's row for each (sweep, cell), the teams, and the waves.
     """
-    diagonal, successors = grid.xy.sum(axis=1), grid.successors[:outcomes]
-    order = np.lexsort((diagonal, diagonal % 2))
+    diagonal = grid.xy.sum(axis=1)
+    successors = grid.successors[:outcomes]
     rows = np.tile(np.arange(grid.cells), (sweeps + 1, 1))
-    waves, filled = [], grid.cells
+    teams: dict[tuple[int, ...], int] = {}
+    waves = []
+    filled = grid.cells
     for time in range(2, 2 * sweeps + diagonal.max() + 1):
-        k, odd = np.divmod(time - diagonal[order], 2)
+        k, odd = np.divmod(time - diagonal, 2)
         due = np.flatnonzero((odd == 0) & (k >= 1) & (k <= sweeps))
-        k, cell = k[due], order[due]
-        not_yet = diagonal[successors[:, cell]] >= diagonal[cell]
-        sources = rows[k - not_yet, successors[:, cell]]
-        rows[k, cell] = filled + np.arange(len(due))
-        waves.append((slice(due[0], due[-1] + 1), sources, slice(filled, filled + len(due))))
+        not_yet = diagonal[successors[:, due]] >= diagonal[due]
+        sources = rows[k[due] - not_yet, successors[:, due]]
+        rows[k[due], due] = filled + np.arange(len(due))
+        team = teams.setdefault(tuple(due), len(teams))
+        waves.append(Wave(team, np.ascontiguousarray(sources), slice(filled, filled + len(due))))
         filled += len(due)
-    return order, rows, waves
+    return rows, [np.array(team) for team in teams], waves
