@@ -31,7 +31,8 @@ def engine(study, runs, max_steps=None):
 
 def beside_slow(study, runs):
     """The slow implementation makes one run per agent, and its time is scaled by steps."""
-    row, start = engine(study, runs), time.process_time()
+    row = engine(study, runs)
+    start = time.process_time()
     steps = sum(slow.simulate(study.task, agent, 0) for agent in study.agents.values())
     seconds = (time.process_time() - start) * row["steps"] / steps
     return row | {"slow CPU s": round(seconds), "speed-up": round(seconds / row["CPU s"])}
@@ -44,9 +45,17 @@ def with_contexts(count):
     return replace(study, task=Task(contexts))
 
 
+def with_many_contexts():
+    """Simulation 2's contexts three times over, so that the clustering agents are capped."""
+    study = paper.study("sim2")
+    contexts = [replace(context, name=i) for i, context in enumerate(3 * study.task.contexts)]
+    return replace(study, task=Task(contexts))
+
+
 def with_side(side):
     """Simulation 1 on a larger grid, with the goals still in the corners."""
-    study, far = paper.study("sim1"), (side - 1, side - 1)
+    study = paper.study("sim1")
+    far = (side - 1, side - 1)
     contexts = [
         Context(c.name, far if any(c.goal) else c.goal, c.mapping) for c in study.task.contexts
     ]
@@ -80,6 +89,7 @@ TABLES = {
         for name in names
     },
     "runs of sim1": {n: (engine, paper.study("sim1"), n) for n in (150, 1500, 15_000)},
+    "many (10 runs)": {"24 contexts": (engine, with_many_contexts(), 10)},
     "contexts (10 runs)": {n: (engine, with_contexts(n), 10) for n in (8, 16, 40, 80)},
     "rooms (10 runs)": {n: (engine, paper.study("rooms", rooms=n), 10) for n in (6, 27, 90, 270)},
     "grid side (10 runs)": {n: (engine, with_side(n), 10) for n in (6, 10, 14, 20)},

@@ -73,7 +73,8 @@ def log_likelihood(
         ``at_chance`` (the log likelihood of those presses if every key were equally likely).
     """
     all_agents = named_agents(agents)
-    values, lapse = checked_grid(grid, all_agents), checks.number("lapse", lapse, 0, 1)
+    values = checked_grid(grid, all_agents)
+    lapse = checks.number("lapse", lapse, 0, 1)
     for value in chain(*values.values()):
         if np.ndim(value):
             raise checks.refusal("each value in grid", "a single setting for all runs", value)

@@ -36,7 +36,7 @@ from ctsl.engine.partitions import TIE, Partitions
 
 LAST = np.iinfo(int).max
 NEGLIGIBLE = 1e-12  # clusters less probable than this are left out of averages
-PARTITIONS_AT_ONCE = 20_000  # more would not stay in the processor's cache
+PARTITIONS_AT_ONCE = 40_000  # more would not stay in the processor's cache
 SPARSE = 10  # with this many possible pairs to each real one, it is quicker to sort than to tick
 SIDE = (0, -1)  # rewards are on the first side and movement on the last, which may be the same
 
@@ -57,7 +57,7 @@ class Posteriors:
         self.agent = agent
         count = partitions.count
         first = Candidate(
-            cluster=partitions.items.holder.astype(int),
+            cluster=partitions.items.holder.copy(),
             leader=np.arange(count),
             rest=np.zeros(count),
             mass=np.ones(count),
@@ -91,7 +91,9 @@ class Posteriors:
         If a belief is given two models' entries, their log likelihoods add. That is Eq 8.
         """
         if len(counted := true(outcome >= 0)) < len(outcome):
-            beliefs, row, outcome = beliefs[counted], row[counted], outcome[counted]
+            beliefs = beliefs[counted]
+            row = row[counted]
+            outcome = outcome[counted]
         if beliefs.size:
             stored, groups = self.candidates.find(beliefs)
             clusters = self.candidates.items.cluster.take(stored, axis=0)[:, SIDE[model]]
@@ -101,7 +103,7 @@ class Posteriors:
         """The current context's cluster in the most probable partition: of equals, the first."""
         candidates, groups, behind = self._standings(beliefs)
         winner = groups.smallest(np.where(behind <= TIE, candidates.leader, LAST))
-        return candidates.cluster.compress(candidates.leader == groups.each(winner), axis=0)
+        return candidates.cluster.take(true(candidates.leader == groups.each(winner)), axis=0)
 
     def posterior(self, beliefs: BeliefIds) -> tuple[ClusterIds, Floats, Groups]:
         """The clusters that the current context might be in, and their probabilities (Eq 4)."""
@@ -161,12 +163,12 @@ class Posteriors:
         leader = np.full(count, LAST)
         np.minimum.at(leader, candidate.take(tied), tied)
         if self.agent.inference == "best":
-            mass = np.full(count, np.nan)  # it is never asked for
+            mass = np.full(count, np.nan)  # such an agent never asks for the posterior
         else:
             mass = np.bincount(candidate, np.exp(-behind))
         cluster = self.partitions.items.holder.take(rows.take(leader), axis=0)
         candidates = Candidate(cluster, leader, best, mass)
-        self.candidates.write(beliefs, candidates, groups.owner.take(leader))
+        self.candidates.write(beliefs, candidates, groups.starts[1:].searchsorted(leader, "right"))
 
     def _number_candidates(self, holders: list[ClusterIds]) -> tuple[int, Ints]:
         """How many different holders there are, and which of them each partition has."""

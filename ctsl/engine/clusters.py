@@ -57,19 +57,20 @@ class Clusters(Store[Cluster]):
 
     def log_likelihood(self, clusters: ClusterIds) -> Floats:
         """The sum over each row of ``clusters``."""
-        return total(self.items.log_likelihood.take(clusters))
+        each = self.items.log_likelihood.take(clusters)
+        return each[:, 0] if each.shape[1] == 1 else total(each)
 
     def observe(self, model: int, clusters: ClusterIds, row: Ints, outcome: Ints) -> None:
         """Add 1 to an entry of each cluster's table. Only that row's likelihood changes."""
         _, rows, outcomes = self.counts(model).shape
         all_rows = self.counts(model).reshape(-1, outcomes)
         changed = clusters * rows + row
-        before = all_rows.take(changed, axis=0)
+        both = np.empty((outcomes, 2, len(changed)), dtype=int)  # quicker with the rows last
+        both[:, 0] = all_rows.take(changed, axis=0).T
         all_rows.ravel()[changed * outcomes + outcome] += 1
-        after = all_rows.take(changed, axis=0)
-        both = np.concatenate([before, after]).astype(int, order="F")  # quicker by column
-        score = self.scores[model](both)
-        self.items.log_likelihood[clusters] += score[len(before) :] - score[: len(before)]
+        both[:, 1] = all_rows.take(changed, axis=0).T
+        before, after = self.scores[model](both.reshape(outcomes, -1).T).reshape(2, -1)
+        self.items.log_likelihood[clusters] += after - before
 
     def distinct(self, clusters: ClusterIds) -> tuple[ClusterIds, Ints]:
         """These clusters once each, by belief and then oldest first, and each one's place there."""
@@ -89,7 +90,8 @@ class Clusters(Store[Cluster]):
         copies.born[:] = self.births + np.arange(len(originals))
         self.births += len(originals)
         free = true(self.items.belief[: self.count] == FREE)[: len(originals)]
-        rows = np.concatenate([free, self.extend(len(originals) - len(free))])
+        added = self.extend(len(originals) - len(free))
+        rows = np.append(free, np.arange(added.start, added.stop))
         for field, values in zip(self.items, copies, strict=True):
             field[rows] = values
         return rows.take(copy)

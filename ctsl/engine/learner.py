@@ -223,7 +223,7 @@ class Learner:
         if self.reliabilities is not None:
             here = self.reliabilities.update(now, clusters)
             planning = true((here[..., NONE] < 1).any(axis=1) | (now.dice is None))
-            reliability = self.reliabilities.read(now.runs[planning])
+            reliability = self.reliabilities.read(clusters[planning])
             if not np.isnan(reliability[0]).any():
                 ahead = np.zeros(now.places.shape)
                 if planning.size:

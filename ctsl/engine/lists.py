@@ -75,8 +75,8 @@ class Store(Generic[Items]):
     def nbytes(self) -> int:
         return self.count * sum(field[0].nbytes for field in self.items)
 
-    def extend(self, rows: int) -> Ints:
-        """Add so many rows, for the caller to fill, and return their numbers."""
+    def extend(self, rows: int) -> slice:
+        """Add so many rows, for the caller to fill, and say where they are."""
         start = self.count
         self.count += rows
         if self.count > len(self.items[0]):
@@ -85,7 +85,7 @@ class Store(Generic[Items]):
             self.items = old._make([np.zeros((room, *a.shape[1:]), a.dtype) for a in old])
             for field, values in zip(self.items, old, strict=True):
                 field[:start] = values[:start]
-        return np.arange(start, self.count)
+        return slice(start, self.count)
 
 
 class Lists(Store[Items]):
@@ -111,11 +111,10 @@ class Lists(Store[Items]):
     def write(self, members: Ints, items: Items, owner: Owners) -> None:
         """Give them new lists."""
         groups = grouped(np.bincount(owner))
-        first = self.count
-        self.extend(len(owner))
+        rows = self.extend(len(owner))
         for field, values in zip(self.items, items, strict=True):
-            field[first : self.count] = values
-        self.start[members] = first + groups.starts
+            field[rows] = values
+        self.start[members] = rows.start + groups.starts
         self.length[members] = groups.lengths
         if self.count > 2 * self.kept:
             self._drop_old_lists()

@@ -40,7 +40,8 @@ def new_learner(
 
     ``grids`` has each run's grid, if that is not the task's.
     """
-    (agent, names), counted = cast[0], [(agent, len(names)) for agent, names in cast]
+    agent, names = cast[0]
+    counted = [(each, len(runs)) for each, runs in cast]
     if isinstance(agent, OwnAgent):
         return OwnLearner(task, agent, names)
     grids = grids or [task.grid] * sum(runs for _, runs in counted)

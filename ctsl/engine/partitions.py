@@ -68,7 +68,7 @@ class Partitions(Lists[Partition]):
             clusters=empty.repeat(width, axis=1).astype(np.int32),
             seats=np.zeros((beliefs, width), dtype=np.min_scalar_type(width)),
             taken=np.zeros(beliefs, dtype=np.int16),
-            holder=empty.repeat(self.sides, axis=1).astype(np.int32),
+            holder=empty.repeat(self.sides, axis=1),
             rest=np.zeros(beliefs),
         )
         super().__init__(first)

@@ -11,6 +11,7 @@ from ctsl.engine.bellman import Problem
 from ctsl.engine.grid import Grid
 
 MAX_SWEEPS_AT_ONCE = 40
+SPARE_CELLS = 12  # updating so many for nothing is quicker than preparing another team
 
 
 class Wave(NamedTuple):
@@ -35,7 +36,7 @@ def iterate_in_place(problem: Problem, tolerance: float) -> Floats:
     sweeps = min(usual_sweeps(problem.gamma.max(), tolerance), MAX_SWEEPS_AT_ONCE)
     rows, teams, waves = timetable(problem.grid, sweeps, problem.outcomes)
     backups = [problem.backup(team) for team in teams]
-    history = np.empty((rows.size, runs))
+    history = np.empty((waves[-1].targets.stop, runs))
     history[:cells] = problem.rewards
     result = np.empty((cells, runs))
     going = np.ones(runs, dtype=bool)
@@ -79,7 +80,8 @@ def timetable(grid: Grid, sweeps: int, outcomes: int) -> tuple[Ints, list[Ints],
     In sweep k a cell on the diagonal d = x + y needs diagonal d - 1 from sweep k, and diagonals
     d and d + 1 from sweep k - 1. So its turn can come at time 2k + d, and all the cells due at
     one time, a *wave*, update together. Values are stored in a history, in order of their time.
-    Once the first sweep has crossed the grid, the same two *teams* of cells take turns.
+    Once the first sweep has crossed the grid, the same two *teams* of cells take turns. A wave
+    that is nearly one of these is given the whole team, and its spare values are never read.
 
     Returns the history's row for each (sweep, cell), the teams, and the waves.
     """
@@ -92,10 +94,12 @@ def timetable(grid: Grid, sweeps: int, outcomes: int) -> tuple[Ints, list[Ints],
     for time in range(2, 2 * sweeps + diagonal.max() + 1):
         k, odd = np.divmod(time - diagonal, 2)
         due = np.flatnonzero((odd == 0) & (k >= 1) & (k <= sweeps))
-        not_yet = diagonal[successors[:, due]] >= diagonal[due]
-        sources = rows[k[due] - not_yet, successors[:, due]]
-        rows[k[due], due] = filled + np.arange(len(due))
-        team = teams.setdefault(tuple(due), len(teams))
-        waves.append(Wave(team, np.ascontiguousarray(sources), slice(filled, filled + len(due))))
-        filled += len(due)
+        whole = np.flatnonzero(odd == 0)
+        cells = whole if len(whole) - len(due) <= SPARE_CELLS else due
+        not_yet = diagonal[successors[:, cells]] >= diagonal[cells]
+        sources = rows[np.clip(k[cells] - not_yet, 0, sweeps), successors[:, cells]]
+        rows[k[due], due] = filled + cells.searchsorted(due)
+        team = teams.setdefault(tuple(cells), len(teams))
+        waves.append(Wave(team, np.ascontiguousarray(sources), slice(filled, filled + len(cells))))
+        filled += len(cells)
     return rows, [np.array(team) for team in teams], waves

@@ -40,7 +40,8 @@ class Log:
         self.step_records.append(record | beliefs)
 
     def note_trials(self, step: Step) -> None:
-        world, ended = self.world, self.world.starting[step.runs]
+        world = self.world
+        ended = world.starting[step.runs]
         if not (over := true(ended | ~world.going[step.runs])).size:
             return
         runs = step.runs[over]
@@ -57,7 +58,8 @@ class Log:
             record["p_joint"] = self.learner.p_joint(runs)
         self.trial_records.append(record)
         self.trial[runs] += 1
-        self.clock[runs], self.stage[runs] = world.clock[runs], world.stage[runs]
+        self.clock[runs] = world.clock[runs]
+        self.stage[runs] = world.stage[runs]
 
     def tables(self) -> Iterator[dict[str, Columns]]:
         """The runs, the trials and any steps of each of the world's courses."""
@@ -114,7 +116,9 @@ def trials_table(task: Task, raw: Columns) -> Columns:
 
 def steps_table(task: Task, raw: Columns) -> Columns:
     x, y = task.grid.xy.T.astype(np.int16)
-    cell, next_cell, _ = raw.pop("cell"), raw.pop("next_cell"), raw.pop("door")
+    cell = raw.pop("cell")
+    next_cell = raw.pop("next_cell")
+    del raw["door"]
     table = {
         "run": raw.pop("run"),
         "trial": raw.pop("trial").astype(np.int32),

@@ -2,13 +2,14 @@
 
 from collections import namedtuple
 from dataclasses import field, fields, make_dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from ctsl import Agent, Context, MetaAgent, Task, paper, simulate, sweep
-from ctsl.engine import planning
+from ctsl import Agent, Context, MetaAgent, Task, paper, replay, simulate, sweep
+from ctsl.engine import learner, planning
 from ctsl.engine.lists import Lists
 from ctsl.running import limits
 from ctsl.running.batch import Batch, SimulationJob, pack
@@ -200,7 +201,24 @@ def test_forgetting_plans_changes_nothing(monkeypatch):
     pd.testing.assert_frame_equal(simulate(ROOMS[3], Agent("joint"), runs=3).steps, remembering)
 
 
-def test_lists_hold_what_plain_lists_would():
+@pytest.mark.parametrize("slip", [0, 0.1])
+@pytest.mark.parametrize("kind", [partial(Agent, "independent"), MetaAgent])
+def test_keeping_reliabilities_changes_nothing(monkeypatch, kind, slip):
+    task = replace(TASK, slip=slip)
+    agent = kind(learns="transitions", inference="sample", tolerance=0.01, prune_ratio=2)
+
+    def results():
+        steps = simulate(task, agent, runs=3, max_steps=120).steps
+        return steps, replay(task, replace(agent, inference="best"), steps)
+
+    keeping = results()
+    monkeypatch.setattr(learner, "Reliabilities", lambda *_: None)
+    for afresh, kept in zip(results(), keeping, strict=True):
+        pd.testing.assert_frame_equal(afresh, kept, rtol=1e-9)
+
+
+def test_lists_hold_what_plain_lists_would(monkeypatch):
+    monkeypatch.setattr("ctsl.engine.lists.ROWS_AT_ONCE", 3)
     Item = namedtuple("Item", "value")
     rng, lists, plain = np.random.default_rng(0), Lists(Item(np.zeros(5))), [[0.0]] * 5
     for _ in range(50):

@@ -14,8 +14,10 @@ from ctsl import Agent, Context, Task, paper, replay, simulate
 from ctsl.engine.agents import BELIEFS, Belief
 from ctsl.engine.loop import new_learner, play
 from ctsl.engine.models import MOVEMENT, REWARDS, n_log
+from ctsl.engine.partitions import past_the_cap
 from ctsl.engine.world import Course, SimulatedWorld
 from ctsl_book.crp import prior as crp
+from tests.engine.test_priors import independent
 from tests.slow import models, rules
 
 SIM1 = paper.study("sim1").task
@@ -106,8 +108,40 @@ def test_the_cap_keeps_the_children_of_the_most_probable_partitions(clustering):
     assert children.total() <= 7 < children.total() + len(max(dropped, key=dropped.get)) + 1
 
 
+@pytest.mark.parametrize(
+    ("score", "cap", "childless"),
+    [
+        ([-3, -1, -2], 5, [True, False, False]),
+        ([-1 - 1e-12, -1, -1 + 1e-12], 5, [False, False, True]),  # a tie, so the earlier win
+        ([-2, -1, -2], 4, [False, False, True]),
+        ([-2, -1, -1], 1, [True, False, True]),  # the best is served although it does not fit
+    ],
+)
+def test_the_cap_serves_the_best_parents_first(score, cap, childless):
+    assert past_the_cap(np.array(score), np.full(3, 2), cap).tolist() == childless
+
+
+@pytest.mark.parametrize("clustering", ["independent", independent])
+def test_kept_scores_stay_right_while_rows_are_reused(clustering):
+    task = paper.study("sim2").task
+    agent = Agent(clustering, max_partitions=60)
+    learner = new_learner(task, [(agent, range(3))])
+    list(play(SimulatedWorld([Course(task, np.arange(3), 5000)], 0), learner))
+    partitions, clusters = learner.beliefs.partitions, learner.beliefs.clusters
+    assert clusters.count < clusters.births
+    rows, groups = partitions.find(np.arange(len(learner.held)))
+    held = partitions.items.clusters[rows]
+    assert (clusters.items.belief[held] == groups.owner[:, None]).all()
+    assert (clusters.items.members[held].sum(axis=1) == partitions.sides).all()
+    prior = [sum(math.lgamma(n) for n in sizes if n) for sizes in clusters.items.size[held]]
+    afresh = prior + clusters.items.log_likelihood[held].sum(axis=1)
+    np.testing.assert_allclose(
+        groups.shortfall(partitions.score(rows)), groups.shortfall(afresh), atol=1e-10
+    )
+
+
 def three_contexts(alpha):
-    learner = new_learner(SIM1, [(Agent("joint", alpha=alpha), [0])])
+    learner = new_learner(SIM1, [(Agent("joint", alpha=alpha, inference="sample"), [0])])
     for context in range(3):
         learner.begin(np.array([0]), np.array([context]))
     members = learner.beliefs.clusters.items.members[: learner.beliefs.clusters.count]
@@ -125,7 +159,7 @@ def test_three_contexts_grow_as_the_docstring_says():
 
 def test_candidates_are_found_and_their_tie_is_broken_as_the_docstring_says():
     (beliefs, names), only = three_contexts(alpha=1), np.array([0])
-    beliefs.partitions.items.log_prior[beliefs.partitions.find(only)[0]] = -4, -2, -2, -5, -3
+    beliefs.partitions.items.rest[beliefs.partitions.find(only)[0]] = -4, -2, -2, -5, -3
     beliefs._find_candidates(only, np.array([2]))
     found, _ = beliefs.candidates.read(only)
     assert dict(zip(names[found.cluster[:, 0]], zip(*found[1:], strict=True), strict=True)) == {

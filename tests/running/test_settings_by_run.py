@@ -94,3 +94,20 @@ def test_an_index_of_row_numbers_gets_a_warning_where_it_may_mislead(
 ):
     with pytest.warns(UserWarning, match=message):
         assert scores(pd.Series([1, 2, 3], index=index), names) == scores(taken_as)
+
+
+@pytest.mark.parametrize("inference", ["best", "average"])
+@pytest.mark.parametrize("learns", ["mapping", "transitions"])
+def test_settings_that_share_a_replay_score_as_each_does_alone(monkeypatch, inference, learns):
+    monkeypatch.setattr("ctsl.analysis.scoring.POLICIES_AT_ONCE", 5)
+    monkeypatch.setattr("ctsl.running.limits.BATCH_RUNS", 3)
+    task = Task([Context(0, (0, 0), "UDLR", 2), Context(1, (2, 2), "UDLR", 1)], size=(3, 3))
+    agent = Agent("independent", inference=inference, learns=learns)
+    steps = simulate(task, Agent("flat"), runs=2, max_steps=40).steps
+    scored = steps["trial"] > 0
+    grid = {"alpha": [0.2, 3], "beta": [1, 8], "epsilon": [0, 0.1]}
+    table = log_likelihood(task, agent, steps, grid, scored=scored)
+    for values, found in table.groupby([*grid]):
+        alone = replay(task, replace(agent, **dict(zip(grid, values, strict=True))), steps)
+        expected = alone["log_likelihood"][scored].groupby(steps["run"]).sum()
+        assert found["log_likelihood"].tolist() == pytest.approx(expected.tolist(), rel=1e-10)
