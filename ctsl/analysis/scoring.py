@@ -18,7 +18,7 @@ from ctsl.analysis.evidence import compare, compare_group
 from ctsl.analysis.fits import CHANCE, OUTCOMES, WHO, best_fit
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent
-from ctsl.engine.arrays import Bools, Floats
+from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.events import Situation, Step
 from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, play
@@ -145,25 +145,29 @@ def score_by_policy(
     totals = np.zeros(len(order))
     capped = np.zeros(len(replays), dtype=bool)
 
-    def watch(now: Situation, decision: AnyDecision, step: Step) -> None:
-        assert isinstance(learner, Learner) and isinstance(decision, Decision)
-        row_of = np.full(len(replays), -1)
-        row_of[places[now.runs]] = np.where(counts[world.rows], np.arange(len(now.runs)), -1)
-        for piece in pieces:
-            copy = piece[row_of[replay_of[piece]] >= 0]
-            row = row_of[replay_of[copy]]
-            p_keys = learner.policy(
-                decision.q[row], decision.movement[row], beta[copy], epsilon[copy]
-            )
-            totals[copy] += log_probability(p_keys, step.key[row])
-
-    for places, world, learner in playbacks(
-        recording, learning, replays[:, 0].astype(int).tolist()
-    ):
+    def score_batch(places: Ints, world: RecordedWorld, learner: Learner) -> None:
         copies = np.flatnonzero(np.isin(replay_of, places))
         pieces = np.array_split(copies, 1 + len(copies) // POLICIES_AT_ONCE)
+
+        def watch(now: Situation, decision: AnyDecision, step: Step) -> None:
+            assert isinstance(decision, Decision)
+            scored = np.flatnonzero(counts[world.rows])
+            row_of = np.full(len(replays), -1)  # each replay's row in this step, if it is scored
+            row_of[places[now.runs[scored]]] = scored
+            for piece in pieces:
+                copy = piece[row_of[replay_of[piece]] >= 0]
+                row = row_of[replay_of[copy]]
+                q = decision.q[row]
+                p_keys = learner.policy(q, decision.movement[row], beta[copy], epsilon[copy])
+                totals[copy] += log_probability(p_keys, step.key[row])
+
         deque(play(world, learner, watch), maxlen=0)
         capped[places] = diagnostics.capped(learner, np.arange(len(places)))
+
+    runs = replays[:, 0].astype(int).tolist()
+    for places, world, learner in playbacks(recording, learning, runs):
+        assert isinstance(learner, Learner)
+        score_batch(places, world, learner)
     return totals, capped[replay_of]
 
 

@@ -101,9 +101,11 @@ class Posteriors:
 
     def best(self, beliefs: BeliefIds) -> ClusterIds:
         """The current context's cluster in the most probable partition: of equals, the first."""
-        candidates, groups, behind = self._standings(beliefs)
+        once = unique(beliefs, len(self.current))  # a joint belief is named for both its models
+        candidates, groups, behind = self._standings(once)
         winner = groups.smallest(np.where(behind <= TIE, candidates.leader, LAST))
-        return candidates.cluster.take(true(candidates.leader == groups.each(winner)), axis=0)
+        best = true(candidates.leader == groups.each(winner))
+        return candidates.cluster.take(best[places(beliefs, once, len(self.current))], axis=0)
 
     def posterior(self, beliefs: BeliefIds) -> tuple[ClusterIds, Floats, Groups]:
         """The clusters that the current context might be in, and their probabilities (Eq 4)."""
@@ -179,7 +181,7 @@ class Posteriors:
         pair = goal * len(mappings) + mapping
         possible = len(goals) * len(mappings)
         if possible > SPARSE * len(pair):
-            pairs, candidate = np.unique(pair, return_inverse=True)
-            return len(pairs), candidate
+            distinct, candidate = np.unique(pair, return_inverse=True)
+            return len(distinct), candidate
         pairs = unique(pair, possible)
         return len(pairs), places(pair, pairs, possible)

@@ -72,7 +72,7 @@ def solve_keys(problem: Problem) -> Floats:
         stopped = chances[:NONE] * problem.blocked[:, :, None]
         chances = chances + np.concatenate([-stopped, stopped.sum(axis=0, keepdims=True)])
     while True:
-        worth, settled = improve(problem, worth, sum(problem.grid.size) // 2 + 1)
+        worth, settled = improve(problem, worth, sum(problem.grid.size))
         if settled:
             return worth
         ahead = worth.take(problem.grid.successors, axis=0)

@@ -222,7 +222,8 @@ class Learner:
         """
         if self.reliabilities is not None:
             here = self.reliabilities.update(now, clusters)
-            planning = true((here[..., NONE] < 1).any(axis=1) | (now.dice is None))
+            can_move = np.asarray((here[..., NONE] < 1).any(axis=1))
+            planning = true(can_move | (now.dice is None))
             reliability = self.reliabilities.read(clusters[planning])
             if not np.isnan(reliability[0]).any():
                 ahead = np.zeros(now.places.shape)

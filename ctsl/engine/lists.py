@@ -81,7 +81,7 @@ class Store(Generic[Items]):
         self.count += rows
         if self.count > len(self.items[0]):
             old = self.items
-            room = 2 * self.count
+            room = 4 * self.count  # rows take no memory until they are filled
             self.items = old._make([np.zeros((room, *a.shape[1:]), a.dtype) for a in old])
             for field, values in zip(self.items, old, strict=True):
                 field[:start] = values[:start]

@@ -42,6 +42,19 @@ def _small_n_log(c: float) -> Floats:
     return np.asarray(xlogy(n := np.arange(10_000), n + c))
 
 
+def log_plus(n: Ints, c: float) -> Floats:
+    """ln(n + c), looked up in the same way."""
+    try:
+        return _small_log_plus(c).take(n)
+    except IndexError:
+        return np.log(n + c)
+
+
+@lru_cache(maxsize=32)
+def _small_log_plus(c: float) -> Floats:
+    return np.log(np.arange(10_000) + c)
+
+
 @dataclass(frozen=True)
 class CountModel(ABC):
     """A way to count steps and to score the counts. ``c`` is the pseudo-count."""
@@ -194,8 +207,9 @@ class Mapping(CountModel):
 
     def plug_in(self, row: Ints) -> Floats:
         """Scores Pr(move | key). A press that does nothing counts only in the denominator."""
-        moved, moves = row.T[:NONE], row.T[:NONE].sum(axis=0)
-        denominator = np.log(moves + row.T[NONE] + NONE * self.c)
+        moved = row.T[:NONE]
+        moves = moved.sum(axis=0)
+        denominator = log_plus(moves + row.T[NONE], NONE * self.c)
         return np.asarray(n_log(moved, self.c).sum(axis=0) - moves * denominator)
 
 

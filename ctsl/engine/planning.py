@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from ctsl.engine import barriers
-from ctsl.engine.arrays import Floats, total, true, widen
+from ctsl.engine.arrays import Floats, Ints, pick, total, true, widen
 from ctsl.engine.bellman import Problem
 from ctsl.engine.events import Situation
 from ctsl.engine.exact import solve_keys, solve_moves
@@ -19,13 +19,20 @@ from ctsl.engine.wavefront import iterate_in_place
 VALUES_REMEMBERED = 4_000_000
 
 
-def plan(problem: Problem, tolerance: float | None) -> Floats:
-    """U, shape (cells, runs): exact, or as far as sweeps that stop at ``tolerance`` get."""
+def plan(problem: Problem, tolerance: float | None, wanted: Ints | None = None) -> Floats:
+    """U, shape (cells, runs): exact, or as far as sweeps that stop at ``tolerance`` get.
+
+    If only some cells are ``wanted``, shape (any, runs), the answer has that shape.
+    """
+    if wanted is None:
+        wanted = np.indices(problem.rewards.shape)[0]
     if not problem.gamma.any():
-        return problem.rewards
-    if tolerance is not None:
-        return iterate_in_place(problem, tolerance)
-    return solve_moves(problem) if problem.transitions is None else solve_keys(problem)
+        worth = problem.rewards
+    elif tolerance is not None:
+        return iterate_in_place(problem, tolerance, wanted)
+    else:
+        worth = solve_moves(problem) if problem.transitions is None else solve_keys(problem)
+    return pick(worth, wanted, np.arange(len(problem.gamma)))
 
 
 class Planner:
@@ -44,13 +51,12 @@ class Planner:
 
         To plan over keys, give the :class:`Problem` its ``transitions`` or their ``reliability``.
         """
-        runs = len(now.runs)
-        worth = self.solve(self.grids[0], now, rewards, **keys)
-        return worth.take(now.places.T * runs + np.arange(runs)).T
+        problem = self.problem(self.grids[0], now, rewards, **keys)
+        return plan(problem, self.tolerance, now.places.T).T
 
-    def solve(self, grid: Grid, now: Situation, rewards: Floats, **keys: Floats) -> Floats:
+    def problem(self, grid: Grid, now: Situation, rewards: Floats, **keys: Floats) -> Problem:
         payoffs, absorbing = self.model.payoffs(rewards, now.doors, grid)
-        problem = Problem(
+        return Problem(
             grid,
             self.gamma[now.runs],
             np.ascontiguousarray(payoffs.T),
@@ -58,7 +64,6 @@ class Planner:
             blocked=None if now.barriers is None else barriers.blocked(grid, now.barriers),
             **keys,
         )
-        return plan(problem, self.tolerance)
 
 
 class DoorPlanner(Planner):
@@ -95,8 +100,8 @@ class DoorPlanner(Planner):
             for kind in {settings[i, 0] for i in new.values()}:
                 some = {name: i for name, i in new.items() if settings[i, 0] == kind}
                 rows = np.array([*some.values()])
-                grid = self.kinds[int(kind)]
-                self._remember(some, self.solve(grid, now.select(rows), rewards[rows]))
+                problem = self.problem(self.kinds[int(kind)], now.select(rows), rewards[rows])
+                self._remember(some, plan(problem, self.tolerance))
             plans[stale] = [self.remembered[name] for name in names]
             self.last[now.runs] = plans
             self.planned_for[now.runs] = inputs

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ctsl.engine.arrays import Floats, Ints, true
+from ctsl.engine.arrays import Floats, Ints, pick
 from ctsl.engine.bellman import Problem
 from ctsl.engine.grid import Grid
 
@@ -27,10 +27,11 @@ def usual_sweeps(gamma: float, tolerance: float) -> int:
     return math.ceil(math.log(min(tolerance, 1)) / math.log(gamma)) + 1
 
 
-def iterate_in_place(problem: Problem, tolerance: float) -> Floats:
+def iterate_in_place(problem: Problem, tolerance: float, wanted: Ints) -> Floats:
     """Sweep the grid in place, cell after cell, from V = 0.
 
-    Each run gets its values after the first sweep in which no V changed by ``tolerance``.
+    Each run gets the values of its ``wanted`` cells, shape (any, runs), after the first sweep in
+    which no V changed by ``tolerance``.
     """
     cells, runs = problem.rewards.shape
     sweeps = min(usual_sweeps(problem.gamma.max(), tolerance), MAX_SWEEPS_AT_ONCE)
@@ -38,18 +39,18 @@ def iterate_in_place(problem: Problem, tolerance: float) -> Floats:
     backups = [problem.backup(team) for team in teams]
     history = np.empty((waves[-1].targets.stop, runs))
     history[:cells] = problem.rewards
-    result = np.empty((cells, runs))
+    result = np.empty(wanted.shape)
     going = np.ones(runs, dtype=bool)
     while True:
-        for team, sources, targets in waves:
-            backups[team](history, sources, history[targets])
+        with np.errstate():  # on leaving, this restores the size of NumPy's buffer
+            np.setbufsize(256)  # a larger one makes it copy the arrays that it broadcasts
+            for team, sources, targets in waves:
+                backups[team](history, sources, history[targets])
         calm = calm_sweeps(history, rows, problem.gamma * tolerance)  # U changes by gamma V
-        done = true(going & (calm > 0))
-        settled = history.take(rows.T.take(-calm[done], axis=1) * runs + done)
-        if len(done) == runs:
-            return settled
-        result[:, done] = settled
-        going[done] = False
+        first_calm = pick(rows, len(rows) - np.maximum(calm, 1), wanted)
+        done = going & (calm > 0)
+        np.copyto(result, pick(history, first_calm, np.arange(runs)), where=done)
+        going &= ~done
         if not going.any():
             return result
         history[:cells] = history.take(rows[-1], axis=0)

@@ -13,7 +13,7 @@ from scipy.special import softmax
 from ctsl import Agent, Context, Task, paper, replay, simulate
 from ctsl.engine.agents import BELIEFS, Belief
 from ctsl.engine.loop import new_learner, play
-from ctsl.engine.models import MOVEMENT, REWARDS, n_log
+from ctsl.engine.models import MOVEMENT, REWARDS, log_plus, n_log
 from ctsl.engine.partitions import past_the_cap
 from ctsl.engine.world import Course, SimulatedWorld
 from ctsl_book.crp import prior as crp
@@ -193,6 +193,7 @@ def test_the_cap_bounds_the_partitions_and_is_reported():
 
 
 @pytest.mark.parametrize("counts", [[0, 1, 9_999], [0, 10_000], [3, 10**7]])
-def test_looking_up_n_log_agrees_with_the_formula_on_both_sides_of_the_tables_end(counts):
+def test_looking_up_logs_agrees_with_the_formula_on_both_sides_of_the_tables_end(counts):
     expected = [n * math.log(n + 0.01) for n in counts]
     assert n_log(np.array(counts), 0.01) == pytest.approx(expected, rel=1e-15)
+    assert log_plus(np.array(counts), 0.04) == pytest.approx(np.log(np.add(counts, 0.04)))
