@@ -18,8 +18,9 @@ from ctsl.analysis.evidence import compare, compare_group
 from ctsl.analysis.fits import CHANCE, OUTCOMES, WHO, best_fit
 from ctsl.engine import checks
 from ctsl.engine.agents import Agent
-from ctsl.engine.arrays import Bools, Floats
+from ctsl.engine.arrays import Bools, Floats, Ints
 from ctsl.engine.events import Situation, Step
+from ctsl.engine.learner import Decision, Learner
 from ctsl.engine.loop import AgentLike, AnyDecision, AnyLearner, Player, play
 from ctsl.engine.own import OwnAgent
 from ctsl.running import diagnostics, limits
@@ -33,6 +34,8 @@ from ctsl.tables.names import gist
 from ctsl.tables.recording import RecordedWorld, Recording, Tasks, read_steps
 
 __all__ = ["best_fit", "compare", "compare_group", "log_likelihood"]
+
+POLICIES_AT_ONCE = 10_000
 
 
 def log_likelihood(
@@ -70,7 +73,8 @@ def log_likelihood(
         ``at_chance`` (the log likelihood of those presses if every key were equally likely).
     """
     all_agents = named_agents(agents)
-    values, lapse = checked_grid(grid, all_agents), checks.number("lapse", lapse, 0, 1)
+    values = checked_grid(grid, all_agents)
+    lapse = checks.number("lapse", lapse, 0, 1)
     for value in chain(*values.values()):
         if np.ndim(value):
             raise checks.refusal("each value in grid", "a single setting for all runs", value)
@@ -115,11 +119,56 @@ def slipping(agent: Player, lapse: float) -> Player:
 def score(recording: Recording, agent: Player, copies: int, counts: Bools) -> tuple[Floats, Bools]:
     """What :func:`add_up` gives for an agent with settings for several ``copies`` of every run."""
     order = [*range(len(recording.rows))] * copies
+    if isinstance(agent, Agent) and agent.inference != "sample":
+        return score_by_policy(recording, agent, order, counts)
     totals = np.zeros(len(order))
     capped = np.zeros(len(order), dtype=bool)
     for places, world, learner in playbacks(recording, agent, order):
         totals[places], capped[places] = add_up(world, learner, counts)
     return totals, capped
+
+
+def score_by_policy(
+    recording: Recording, agent: Agent, order: Sequence[int], counts: Bools
+) -> tuple[Floats, Bools]:
+    """The same with one replay for each run and alpha, however many copies of it there are.
+
+    The presses are given, so beta and epsilon change nothing that the agent learns or plans. An
+    agent that samples, or a meta-agent, mixes several policies, and cannot be scored in this way.
+    """
+    alpha = np.broadcast_to(np.array(agent.alpha), len(order))
+    beta = np.broadcast_to(np.array(agent.beta), len(order))
+    epsilon = np.broadcast_to(np.array(agent.epsilon), len(order))
+    replays, replay_of = np.unique(np.column_stack([order, alpha]), axis=0, return_inverse=True)
+    replay_of = replay_of.ravel()
+    learning = replace(agent, alpha=replays[:, 1].tolist(), beta=0, epsilon=0)
+    totals = np.zeros(len(order))
+    capped = np.zeros(len(replays), dtype=bool)
+
+    def score_batch(places: Ints, world: RecordedWorld, learner: Learner) -> None:
+        copies = np.flatnonzero(np.isin(replay_of, places))
+        pieces = np.array_split(copies, 1 + len(copies) // POLICIES_AT_ONCE)
+
+        def watch(now: Situation, decision: AnyDecision, step: Step) -> None:
+            assert isinstance(decision, Decision)
+            scored = np.flatnonzero(counts[world.rows])
+            row_of = np.full(len(replays), -1)  # each replay's row in this step, if it is scored
+            row_of[places[now.runs[scored]]] = scored
+            for piece in pieces:
+                copy = piece[row_of[replay_of[piece]] >= 0]
+                row = row_of[replay_of[copy]]
+                q = decision.q[row]
+                p_keys = learner.policy(q, decision.movement[row], beta[copy], epsilon[copy])
+                totals[copy] += log_probability(p_keys, step.key[row])
+
+        deque(play(world, learner, watch), maxlen=0)
+        capped[places] = diagnostics.capped(learner, np.arange(len(places)))
+
+    runs = replays[:, 0].astype(int).tolist()
+    for places, world, learner in playbacks(recording, learning, runs):
+        assert isinstance(learner, Learner)
+        score_batch(places, world, learner)
+    return totals, capped[replay_of]
 
 
 def add_up(world: RecordedWorld, learner: AnyLearner, counts: Bools) -> tuple[Floats, Bools]:

@@ -18,6 +18,8 @@ from ctsl.engine.arrays import Floats, Ints
 Owners: TypeAlias = Ints  #: for each item, its list's position among those that were asked for
 Items = TypeVar("Items", bound=NamedTuple)
 
+ROWS_AT_ONCE = 4096  # moving more at a time would take memory, and be slower
+
 
 def take(items: Items, rows: Ints) -> Items:
     """Some rows of every field."""
@@ -44,6 +46,10 @@ class Groups(NamedTuple):
     def smallest(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.minimum.reduceat(values, self.starts)
 
+    def shortfall(self, values: Floats) -> Floats:
+        """How far each value is below the largest in its list."""
+        return np.asarray(self.each(self.largest(values)) - values)
+
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, self.starts)
 
@@ -63,35 +69,23 @@ class Store(Generic[Items]):
 
     def __init__(self, first: Items) -> None:
         self.items = first
-        self.count = self.kept = len(first[0])
-
-    @property
-    def has_doubled(self) -> bool:
-        """Whether it is time to drop the rows that are no longer needed."""
-        return self.count > 2 * self.kept
+        self.count = len(first[0])
 
     @property
     def nbytes(self) -> int:
         return self.count * sum(field[0].nbytes for field in self.items)
 
-    def append(self, new: Items) -> int:
-        """Add rows, and return the number of the first."""
-        start, end = self.count, self.count + len(new[0])
-        if end > len(self.items[0]):
+    def extend(self, rows: int) -> slice:
+        """Add so many rows, for the caller to fill, and say where they are."""
+        start = self.count
+        self.count += rows
+        if self.count > len(self.items[0]):
             old = self.items
-            self.items = old._make([np.zeros((2 * end, *a.shape[1:]), a.dtype) for a in old])
+            room = 4 * self.count  # rows take no memory until they are filled
+            self.items = old._make([np.zeros((room, *a.shape[1:]), a.dtype) for a in old])
             for field, values in zip(self.items, old, strict=True):
                 field[:start] = values[:start]
-        for field, values in zip(self.items, new, strict=True):
-            field[start:end] = values
-        self.count = end
-        return start
-
-    def keep(self, rows: Ints) -> None:
-        """Move these rows to the top, and drop the others."""
-        for field in self.items:
-            field[: len(rows)] = field.take(rows, axis=0)
-        self.count = self.kept = len(rows)
+        return slice(start, self.count)
 
 
 class Lists(Store[Items]):
@@ -101,6 +95,7 @@ class Lists(Store[Items]):
         super().__init__(first)
         self.start: Ints = np.arange(self.count)
         self.length: Ints = np.ones(self.count, dtype=int)
+        self.kept = self.count  # the rows that were in use when old lists were last dropped
 
     def find(self, members: Ints) -> tuple[Ints, Groups]:
         """The rows in which these members' lists are stored."""
@@ -115,8 +110,22 @@ class Lists(Store[Items]):
 
     def write(self, members: Ints, items: Items, owner: Owners) -> None:
         """Give them new lists."""
-        starts, self.length[members] = grouped(np.bincount(owner))
-        self.start[members] = self.append(items) + starts
-        if self.has_doubled:
-            rows, (self.start, _) = self.find(np.arange(len(self.start)))
-            self.keep(rows)
+        groups = grouped(np.bincount(owner))
+        rows = self.extend(len(owner))
+        for field, values in zip(self.items, items, strict=True):
+            field[rows] = values
+        self.start[members] = rows.start + groups.starts
+        self.length[members] = groups.lengths
+        if self.count > 2 * self.kept:
+            self._drop_old_lists()
+
+    def _drop_old_lists(self) -> None:
+        """Move the present lists to the top of the table, over those that they replaced."""
+        members = self.start.argsort()  # so that no row is overwritten before it has moved
+        rows, groups = self.find(members)
+        for first in range(0, len(rows), ROWS_AT_ONCE):
+            some = rows[first : first + ROWS_AT_ONCE]
+            for field in self.items:
+                field[first : first + len(some)] = field.take(some, axis=0)
+        self.start[members] = groups.starts
+        self.count = self.kept = len(rows)
