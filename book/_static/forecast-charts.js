@@ -80,7 +80,7 @@ window.ctsl = Object.assign(window.ctsl ?? {}, {
     const key = (label, sample) => html("span", {}, swatch(sample), label);
     const sample = (name) => svg("polyline", { points: "0,4 24,4", ...stroke(name) });
     const legend = names.map((name) => key(looks[name].label, sample(name)));
-    if (floors) legend.push(key("Floors", svg("path.floor", { d: "M0 4H24", stroke: "currentColor" })));
+    if (floors) legend.push(key("Long-run floors", svg("path.floor", { d: "M0 4H24", stroke: "currentColor" })));
     return html("div.chart", {}, html("p.legend", {}, legend), drawing);
   },
 });

@@ -77,7 +77,7 @@
     return starts.map((start, i) => {
       const span = (starts[i + 1] ?? winners.length) - start;
       const { label, colour } = looks[winners[start]] ?? { label: "Level", colour: looks.flat.colour };
-      const name = label.length <= 2.5 * span ? label : `${label.slice(0, span > 1 ? 3 : 1)}.`;
+      const name = label.length <= 2.5 * span ? label : span > 1 ? `${label.slice(0, 3)}.` : "";
       return html("span", { style: `--colour:${colour};flex:${span}` }, name);
     });
   }
@@ -96,7 +96,7 @@
       const outcomes = models.map((model) => `${winner(model) || "level"} at ${model.size}`);
       input.value = state.repeats;
       input.setAttribute("aria-valuetext", `${size} contexts`);
-      heading.replaceChildren(title(`Length: ${size} contexts`, `(${state.repeats} per dot)`));
+      heading.replaceChildren(title(`Length: ${size} contexts`, `(${state.repeats} per dot; the strip names the overall winner)`));
       strip.setAttribute("aria-label", `The winner at each length: ${outcomes.join(", ")}`);
       strip.replaceChildren(...stretches(models.map(winner)));
     }];
@@ -123,7 +123,7 @@
     const rows = html("div", {});
     const said = status();
     const unit = step === "hedge" ? "extra surprise, in bits" : "total surprise, in bits";
-    return [html("div.theory", {}, title("The forecast", unit), rows, said), (model) => {
+    return [html("div.theory", {}, title("In theory:", unit), rows, said), (model) => {
       const { meta, ...fixed } = model.regrets;
       const full = Math.max(1, Math.abs(model.lead));
       const hedge = bar({ ...looks.meta, label: "Hedge" }, meta / full, meta.toFixed(1));
@@ -135,8 +135,8 @@
 
   function agents() {
     const rows = html("div", {});
-    const unit = step === "hedge" ? "extra key presses" : "key presses on the grid";
-    return [html("div.agents", {}, title("The agents", unit), rows), () => {
+    const unit = step === "hedge" ? "extra key presses" : "key presses";
+    return [html("div.agents", {}, title("On the grid:", unit), rows), () => {
       const race = races.find(({ counts }) => isShown(counts));
       const note = race?.note ?? "For this world at this length we have only the forecast, and no race.";
       rows.replaceChildren(...(race ? bars(race.means, 0) : []), html("p.note", {}, note));

@@ -38,9 +38,7 @@ class Problem:
     absorbing: Bools | None = None  #: cells that are never left, shape (cells, runs)
     transitions: Floats | None = None  #: T, shape (5, cells, keys, runs); None plans over moves
     blocked: Bools | None = None  #: the moves that barriers stop, shape (4, cells, runs)
-    reliability: Floats | None = (
-        None  #: :func:`reliability_of` T, which sweeps can use in its place
-    )
+    reliability: Floats | None = None  #: :func:`reliability_of` T, which can stand for it
 
     @cached_property
     def outcomes(self) -> int:

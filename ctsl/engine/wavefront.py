@@ -42,10 +42,8 @@ def iterate_in_place(problem: Problem, tolerance: float, wanted: Ints) -> Floats
     result = np.empty(wanted.shape)
     going = np.ones(runs, dtype=bool)
     while True:
-        with np.errstate():  # on leaving, this restores the size of NumPy's buffer
-            np.setbufsize(256)  # a larger one makes it copy the arrays that it broadcasts
-            for team, sources, targets in waves:
-                backups[team](history, sources, history[targets])
+        for team, sources, targets in waves:
+            backups[team](history, sources, history[targets])
         calm = calm_sweeps(history, rows, problem.gamma * tolerance)  # U changes by gamma V
         first_calm = pick(rows, len(rows) - np.maximum(calm, 1), wanted)
         done = going & (calm > 0)
