@@ -57,7 +57,10 @@ def test_the_example_chapter_is_accepted_and_its_solution_passes(tmp_path):
 
 
 def test_the_readme_counts_the_usual_verdicts():
-    assert " ".join(usual_summary().split()) in " ".join(README.split())
+    count, *exceptions = usual_summary().split("\n- Claim ")
+    (paragraph,) = (text for text in README.split("\n\n") if text.startswith(count.strip()))
+    named = re.findall(r"[Cc]laims? (\d+)(?: and (\d+))?", paragraph)
+    assert {n for pair in named for n in pair if n} == {text.split(",")[0] for text in exceptions}
 
 
 @pytest.mark.parametrize(("name", "column"), [("sim1", 3), ("sim2", 5)])

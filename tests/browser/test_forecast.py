@@ -156,7 +156,7 @@ def test_taps_add_and_remove_and_the_table_is_still_there_after_back(visit):
 
 
 def test_each_press_draws_another_random_world(visit):
-    live = picture(visit(PAGE), "length")
+    live = picture(visit(PAGE), "hedge")
     for kind in ("packages", "parts"):
         tables = []
         for _ in range(4):
