@@ -45,6 +45,8 @@ class Task:
         slip: The chance that a key that has a move makes one of the four at random instead,
             possibly its own. A dead key stays dead. An agent sees which move was made, and plans
             as if keys never slipped. In one run, every agent's slips come at the same steps.
+            The default plug-in likelihood takes slips for a new mapping, so agents that use it
+            hardly share mappings; compare them with ``likelihood="marginal"``.
     """
 
     contexts: Sequence[Context]

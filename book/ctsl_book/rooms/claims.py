@@ -16,7 +16,7 @@ from ctsl_book.audit.claims import Claims
 from ctsl_book.audit.comparisons import RUNS, gap
 from ctsl_book.audit.verdicts import Finding
 from ctsl_book.rooms.diabolical import COSTS, Growth, build, costs, way_back
-from ctsl_book.shared.contrasts import ratio
+from ctsl_book.shared.contrasts import quiet_sweep, ratio
 from ctsl_book.shared.words import listed
 
 PAPER = {
