@@ -69,6 +69,8 @@ parts:
       - file: book/reference/glossary
       - file: book/reference/instructors
         sections:
+          - file: book/course/short
+          - file: book/course/club
           - file: book/course/class1
           - file: book/course/class2
           - file: book/course/class3

@@ -212,17 +212,16 @@ def sections(text, marks="###"):
 
 
 SLIDES = [slide for text in CLASSES.values() for slide in sections(text)]
-TIMED = [plan for plan in PLANS if re.search(r"(?m)^## 0–", plan.text)]
 
 
-@pytest.mark.parametrize("plan", TIMED, ids=lambda plan: plan.page.stem)
+@pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.page.stem)
 def test_the_slides_fill_their_stretches_and_the_stretches_the_class(plan):
     now = 0
     for stretch, text in sections(plan.text, "##"):
         minutes = [int(re.search(r"\*(\d+) minutes?\.\*", body)[1]) for _, body in sections(text)]
         assert stretch.startswith(f"{now}–{now + sum(minutes)} minutes")
         now += sum(minutes)
-    assert now == 90 or plan.page.stem not in CLASSES
+    assert now == {"short": 50, "club": 60}.get(plan.page.stem, 90)
 
 
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.page.stem)
@@ -238,12 +237,13 @@ def test_every_table_and_equation_fits_its_slide(plan, tmp_path):
 
 
 def test_each_link_finds_its_figure_exercise_or_vote():
-    for page, anchor in {link for text in CLASSES.values() for link in plans.targets(text)}:
+    for page, anchor in {link for plan in PLANS for link in plans.targets(plan.text)}:
         name = page.stem
         helpers = [f.read_text("utf-8") for f in BOOK.root.glob(f"book/ctsl_book/{name}/*.py")]
         source = "\n".join([*(cell.source for cell in BOOK.read(name).cells), *helpers])
         named = re.findall(r'(?m)(?:^#+ |"\*\*)([^*\n]+)', source)
-        votes = ["vote"] * ("> **Predict before you run.**" in source)
+        asked = source.count("> **Predict before you run.**")
+        votes = ["vote", "vote-2", "vote-3"][:asked]
         assert anchor in [*map(slug, named), *votes], name
 
 
@@ -264,9 +264,9 @@ def test_a_vote_has_lettered_options_and_its_answer_is_not_shown_before(course):
     assert not waiting
 
 
-def table(title):
+def table(title, among=SLIDES):
     """The cells of the table on the one slide with these words in its title, without its head."""
-    (body,) = (body for heading, body in SLIDES if title in heading)
+    (body,) = (body for heading, body in among if title in heading)
     rows = re.findall(r"(?m)^\|.*", body.replace("*", ""))[2:]
     return [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows]
 
@@ -343,9 +343,33 @@ def test_the_arithmetic_of_class_3():
     assert agree(numbers("How much does the mapping"), [[1, 1 - bits, bits] for bits in shared])
 
 
-def test_the_verdict_slide_gives_each_main_claim_its_measured_verdict():
+@pytest.mark.parametrize("name", CLASSES)
+def test_homework_gives_each_chapter_its_own_reading_time_and_exercises(name):
+    _, homework = sections(CLASSES[name])[-1]
+    rows = re.findall(r"(?m)^\| \[.+?\]\((.+?)\).*? \| (\d+) \|", homework)
+    assert rows
+    for link, minutes in rows:
+        chapter = (BOOK.root / "book/course" / link).read_text("utf-8")
+        assert f"Allow about {minutes} minutes" in chapter, link
+    for title, anchor in re.findall(r"\[([^]]+)\]\([^)]+#exercise-\d+-([^)]+)\)", homework):
+        assert slug(title) == anchor and f" {title}" in homework.split("\n- ")[0]
+
+
+def test_the_instructors_page_links_to_every_plan_and_its_files():
+    page = (BOOK.root / "book/reference/instructors.md").read_text("utf-8")
+    linked = re.findall(r"\(\.\./course/([^)]+)\)", page)
+    made = []
+    for plan in PLANS:
+        sheets = ["-worksheet.html", "-key.html"] * ("### Worksheet" in plan.text)
+        made += [plan.page.stem + ending for ending in [".md", ".pptx", *sheets]]
+    assert linked == made and linked[0] == "short.md"
+
+
+@pytest.mark.parametrize("name", ["class3", "club"])
+def test_the_verdict_slide_gives_each_main_claim_its_measured_verdict(name):
+    (plan,) = (plan for plan in PLANS if plan.page.stem == name)
     shown = {}
-    for numbered, _, verdict in table("Does the paper hold up"):
+    for numbered, _, verdict in table("Does the paper hold up", sections(plan.text)):
         for first, last in re.findall(r"(\d+)(?:–(\d+))?", numbered):
             shown |= dict.fromkeys(range(int(first), int(last or first) + 1), verdict)
     short = dict(re.findall(r"Claim (\d+), .*? is \*\*(.+?)\*\*", usual_summary()))
