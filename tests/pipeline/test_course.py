@@ -24,6 +24,7 @@ from ctsl.analysis.information import mutual_information
 from ctsl.analysis.prediction import symbol_losses
 from ctsl_book.audit.headlines import MAIN_CLAIMS
 from ctsl_book.crp import prior as crp
+from ctsl_book.fifteen import forecast, worlds
 from ctsl_book.verdicts.replication import usual_summary
 
 BOOK = Book(Path(__file__).parents[2])
@@ -341,6 +342,20 @@ def test_the_arithmetic_of_class_3():
     assert agree(numbers("the third context"), [[*2**-bits, bits.mean()] for bits in losses])
     shared = [mutual_information("AABB", mappings) for mappings in ("1212", "1122")]
     assert agree(numbers("How much does the mapping"), [[1, 1 - bits, bits] for bits in shared])
+
+
+def test_the_short_class_has_the_right_answers_about_the_picture():
+    def overtakes(counts):
+        lengths = range(1, forecast.LONGEST + 1)
+        won = [n * counts.sum() for n in lengths if forecast.winner(n * counts) == "joint"]
+        return min(won, default=None)
+
+    weak = worlds.table_of(worlds.weak_link())
+    assert [forecast.winner(n * weak) for n in (1, 10)] == ["independent", "joint"]
+    stronger = weak.copy()
+    stronger[1, :2] = 0  # the dots in B1 and B2
+    assert overtakes(stronger) < overtakes(weak)
+    assert overtakes(worlds.table(itertools.product("AB", "12"))) is None
 
 
 @pytest.mark.parametrize("name", CLASSES)
