@@ -60,10 +60,15 @@ def load(file: Path) -> dict[str, Columns] | None:
     return None
 
 
-def save(file: Path, tables: dict[str, Columns]) -> None:
+def save(entries: dict[Path, dict[str, Columns]]) -> None:
+    """Keep a batch's tables, each in its file."""
+    if entries and folder():  # a worker may have imported an edit that was made during the call
+        for file, tables in entries.items():
+            _write(file, tables)
+
+
+def _write(file: Path, tables: dict[str, Columns]) -> None:
     """Other processes see the whole file, or none. Failing to write it costs only a warning."""
-    if not folder():  # a worker may have imported an edit that was made during the call
-        return
     unfinished = file.with_suffix(f".{uuid.uuid4().hex}")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

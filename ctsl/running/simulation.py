@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
@@ -83,13 +84,13 @@ def run_jobs(
     folder = cache.folder()
     files = [cache.file_for(job, seed, folder) for job in jobs]
     kept = {file for file in files if file and not record_steps and os.path.exists(file)}
-    due = [job for job, file in zip(jobs, files, strict=True) if file not in kept]
+    due = [(job, file) for job, file in zip(jobs, files, strict=True) if file not in kept]
     with closing(run_batches(due, seed, n_jobs, record_steps)) as fresh:
         for job, file in zip(jobs, files, strict=True):
             if not (tables := cache.load(file) if file in kept else None):
-                (tables,) = run_batches([job], seed, 1, False) if file in kept else [next(fresh)]
-                if file:
-                    cache.save(file, tables)
+                (tables,) = (
+                    run_batches([(job, file)], seed, 1, False) if file in kept else [next(fresh)]
+                )
             yield tables
 
 
@@ -100,9 +101,13 @@ def is_watched() -> bool:
 
 
 def run_batches(
-    jobs: list[SimulationJob], seed: int, n_jobs: int | None, record_steps: bool
+    work: list[tuple[SimulationJob, Path | None]], seed: int, n_jobs: int | None, record_steps: bool
 ) -> Generator[dict[str, Columns], None, None]:
-    """Run the jobs in batches, here or through joblib, and yield their tables in order."""
+    """Run the jobs in batches, here or through joblib, and yield their tables in order.
+
+    Each job comes with its file in the cache, if it has one.
+    """
+    jobs = [job for job, _ in work]
     workers = effective_n_jobs(n_jobs)
     batches = [Batch(some, seed, record_steps) for some in pack(jobs, workers)]
     bar = tqdm(
@@ -127,6 +132,7 @@ def run_batches(
         for done in results:
             complete += sum(len(jobs[i].numbers) for i in done)
             report(0)
+            cache.save({file: tables for i, tables in done.items() if (file := work[i][1])})
             early |= done
             while place in early:
                 yield early.pop(place)

@@ -84,7 +84,7 @@ def test_once_the_code_is_edited_the_cache_is_neither_read_nor_written(
     (entry,) = (tmp_path / "new").iterdir()
     (copy / file).write_text("edited")
     runs()
-    cache.save(entry.with_stem("begun before the edit"), cache.load(entry))
+    cache.save({entry.with_stem("begun before the edit"): cache.load(entry)})
     assert ran == [AGENTS["joint"], *AGENTS.values()]
     assert [*(tmp_path / "new").iterdir()] == [entry]
 

@@ -13,7 +13,7 @@ from ctsl_book.hierarchy import tournament
 from ctsl_book.hierarchy.priors import hierarchical
 from ctsl_book.shared.words import listed
 
-SIZE: dict[str, Any] = {"runs": 100, "worlds": 80, "sizes": [8], "map_runs": 40}
+SIZE: dict[str, Any] = {"runs": 60, "worlds": 80, "sizes": [8], "map_runs": 40}
 NEEDED = {"strength": 1, "sizes": SIZE["sizes"], "runs": SIZE["runs"], "world_runs": SIZE["worlds"]}
 CLOSE = 10  # percent
 
