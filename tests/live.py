@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from book._tools.cells import role
 from book._tools.live.cells import is_live
 from book._tools.project import Book
@@ -9,6 +11,11 @@ from book._tools.project import Book
 BOOK = Book(Path(__file__).parents[1])
 CHAPTERS = {name: BOOK.read(name).cells for name in BOOK.chapters}
 WITH_LIVE_CELLS = [name for name, cells in CHAPTERS.items() if any(map(is_live, cells))]
+
+
+def sampled(names, *always):
+    """Parameters of which a plain `make test` runs only those that are named again."""
+    return [pytest.param(n, marks=[] if n in always else pytest.mark.thorough) for n in names]
 
 
 def exercises(name):

@@ -17,7 +17,9 @@ from book._tools.project import BuildError
 from tests.browser.firefox import launch
 
 SITE = Path(os.environ.get("CTSL_SITE") or Path(__file__).parents[2] / "_build/html").resolve()
-PAGES = sorted(file.relative_to(SITE).as_posix() for file in SITE.glob("book/**/*.html"))
+HANDOUTS = ("-worksheet", "-key")  # files to print, without the site's theme or scripts
+FILES = [file for file in SITE.glob("book/**/*.html") if not file.stem.endswith(HANDOUTS)]
+PAGES = sorted(file.relative_to(SITE).as_posix() for file in FILES)
 # Between them they have each kind of content: widgets, live cells, equations, claims and the API.
 SAMPLE = [
     f"book/{name}.html"

@@ -7,6 +7,8 @@ import pytest
 from tests.browser.live import require_python
 from tests.browser.widgets import GAME, SLIDERS, STEPPER, route
 
+pytestmark = pytest.mark.thorough  # each of these has its twin in Chromium
+
 END = "\ue010"  # WebDriver's code for that key
 
 
@@ -63,7 +65,6 @@ def test_back_from_the_cache_brings_the_new_theme_and_no_menu(firefox):
     assert firefox.evaluate(f"[kept.open, {theme}]") == [False, chosen] != [False, before]
 
 
-@pytest.mark.thorough
 def test_live_cell(firefox, site):
     require_python(site)
     firefox.goto("book/foundations/agent.html")

@@ -162,7 +162,8 @@ def test_each_press_draws_another_random_world(visit):
         for _ in range(4):
             button(live, f"Random {kind}").click()
             tables.append(table(live))
-            assert_it_shows_the_forecast(live)
+            totals = np.array([*forecast.totals(tables[-1]).values()])
+            assert numbers(live, "theory")[:2] == [f"{x:.1f}" for x in totals - totals.min()]
         assert len(np.unique(tables, axis=0)) > 1
         assert ((np.array(tables) > 0).sum(axis=1) <= 1).all() == (kind == "packages")
 

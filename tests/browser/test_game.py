@@ -13,6 +13,7 @@ from tests.browser.playing import GO_ON, NEW, STORED, click, download, listed, p
 from tests.browser.widgets import GAME, hunt, route, rush, widget
 
 
+@pytest.mark.thorough
 def test_the_game_can_be_played_to_its_end_by_touch(visit, violations):
     """The test in Firefox plays it by keyboard."""
     tab = visit(GAME, "phone", color_scheme="dark")

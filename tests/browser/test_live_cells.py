@@ -135,6 +135,7 @@ def test_output_is_text_and_is_capped(tab):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.thorough
 def test_every_kind_of_output_can_be_read_in_both_themes(tab, violations, theme):
     tab.evaluate("(theme) => document.documentElement.dataset.theme = theme", theme)
     source = "chart('A race', {'flat': [[[1]], [[2]]]})\ndisplay(check('agent.sticky', 1))"
@@ -169,6 +170,7 @@ def test_a_loop_in_a_cell_above_is_named_and_linked(tab):
 
 
 @pytest.mark.parametrize("source", ['d = {"a": 1}\nf"{d["a"]}"', "type Pair = tuple"])
+@pytest.mark.thorough
 def test_code_that_the_markers_python_cannot_read_does_not_run(tab, source):
     expect(run(cells(tab).first, source)).to_contain_text("SyntaxError")
     expect(run(cells(tab).first, """d = {"a": 1}\nf"{d['a']:>{1 + 1}}" "b\"""")).to_have_text(
@@ -205,6 +207,7 @@ def test_every_printable_key_is_typed_and_the_arrows_stay_in_the_cell(tab):
     assert code(cell) == f"{printable}/"
 
 
+@pytest.mark.thorough
 def test_an_answer_with_a_division_is_typed_key_by_key_and_passes(visit, site):
     require_python(site)
     tab = visit("book/foundations/crp.html")
@@ -263,6 +266,7 @@ def test_a_phone_can_indent_and_keeps_its_width(page):
     assert button(cell, "Run").bounding_box()["height"] >= 44
 
 
+@pytest.mark.thorough
 def test_a_failed_download_is_reported_and_can_be_tried_again(browser, origin, site):
     require_python(site)
     with browser.new_context() as context:

@@ -7,7 +7,7 @@ import pytest
 
 from book._tools.live.cells import is_live
 from tests.browser.live import cells, require_python
-from tests.live import BOOK, CHAPTERS, WITH_LIVE_CELLS, solutions
+from tests.live import BOOK, CHAPTERS, WITH_LIVE_CELLS, sampled, solutions
 
 NUMBER = r"(-?\d+\.?\d*(?:e[-+]?\d+)?)"
 # A page in a frame gets the worker of the page around it, which outlives it.
@@ -92,7 +92,7 @@ def run(cell, source=None):
     return shown
 
 
-@pytest.mark.parametrize("name", WITH_LIVE_CELLS)
+@pytest.mark.parametrize("name", sampled(WITH_LIVE_CELLS, "crp", "sim1", "worth"))
 def test_live_cells_show_what_the_build_did_and_tell_right_from_wrong(warm, name):
     page = warm(BOOK.chapters[name].with_suffix(".html").as_posix())
     assert cells(page, ".tag_live").count() == sum(map(is_live, CHAPTERS[name]))

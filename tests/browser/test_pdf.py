@@ -10,6 +10,7 @@ import pytest
 from book._tools import cli
 from book._tools.handouts import pdf
 from book._tools.project import Book, BuildError
+from tests.browser.conftest import PAGES
 
 FEW = (
     "book/index.html",
@@ -37,9 +38,10 @@ def printed(site, program, tmp_path_factory):
 def test_the_contents_have_every_page_of_the_site(site):
     pages = [entry.page for entry in pdf.contents(site)]
     assert pages[0] == pdf.HOME
-    assert sorted(site / page for page in pages) == sorted(site.glob("book/**/*.html"))
+    assert sorted(pages) == PAGES
 
 
+@pytest.mark.thorough
 def test_the_contents_bookmarks_and_links_lead_to_their_pages(printed):
     entries, book, texts = printed
     assert "\\alpha" not in "".join(texts)

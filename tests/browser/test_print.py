@@ -4,6 +4,7 @@ import io
 import re
 
 import pypdf
+import pytest
 
 from tests.browser.widgets import STEPPER
 
@@ -13,6 +14,7 @@ WHILE_PRINTING = """addEventListener("beforeprint", () => (window.printed = {
 }))"""
 
 
+@pytest.mark.thorough
 def test_paper_gets_every_fold_and_the_still_figure_in_the_light_theme(visit):
     tab = visit(STEPPER, color_scheme="dark")
     folded = tab.locator(".bd-article details:not([open])")

@@ -87,6 +87,7 @@ def test_the_sign_of_more_follows_a_sideways_scroll(visit):
         ("book/index.html#the-answer", "phone", "details figure:target"),
     ],
 )
+@pytest.mark.thorough
 def test_a_link_leaves_its_target_in_view_once_the_page_has_settled(visit, link, screen, shown):
     tab = visit(link, screen)
     tab.evaluate(SETTLED)
@@ -95,6 +96,7 @@ def test_a_link_leaves_its_target_in_view_once_the_page_has_settled(visit, link,
 
 
 @pytest.mark.parametrize(("panel", "place"), [("6b", 0), ("6c", 1), ("6e", 1)])
+@pytest.mark.thorough
 def test_on_a_phone_a_link_to_a_panel_shows_that_panel_whole(visit, panel, place):
     tab = visit(f"book/paper/meta.html#fig-{panel}", "phone")
     tab.evaluate(SETTLED)

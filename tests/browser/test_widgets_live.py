@@ -50,6 +50,7 @@ def test_the_stepper_opens_where_joint_is_misled_and_steps_through_the_run(visit
     expect(joint.locator(".status")).to_be_hidden()
 
 
+@pytest.mark.thorough
 def test_on_a_phone_the_steppers_buttons_share_a_screen_with_the_grids_and_the_words(visit):
     stepper, data = widget(visit(STEPPER, "phone"), "stepper")
     stepper.get_by_label("Explain").check()
@@ -59,6 +60,7 @@ def test_on_a_phone_the_steppers_buttons_share_a_screen_with_the_grids_and_the_w
 
 
 @pytest.mark.parametrize("page", SLIDERS)
+@pytest.mark.thorough
 def test_on_a_phone_a_slider_shares_a_screen_with_its_words_and_a_chart(visit, page):
     slider, _ = widget(visit(page, "phone"), "slider")
     assert overflow(slider, "input, .status, .symbols, .chart:first-child") <= 0

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests import marking
 from tests.browser.live import button, cells, code, require_python, run, status, type_in, write
-from tests.live import BOOK, WITH_LIVE_CELLS, solutions
+from tests.live import BOOK, WITH_LIVE_CELLS, sampled, solutions
 
 CRP, AGENT = "book/foundations/crp.html", "book/foundations/agent.html"
 PROGRESS = "book/reference/progress.html"
@@ -131,7 +131,7 @@ def test_the_books_results_are_marked_under_edited_code(opened):
     expect(notice).to_be_hidden()
 
 
-@pytest.mark.parametrize("release", ["0.2", "0.3"])
+@pytest.mark.parametrize("release", sampled(["0.2", "0.3"], "0.3"))
 def test_every_edit_that_a_release_kept_is_still_in_the_page_and_the_download(opened, release):
     kept = stored(opened, release)
     for page in (CRP, AGENT):

@@ -18,6 +18,7 @@ def results():
     return {each: run(each, experiments.agents(RUNS)) for each in ("1 repeat", "1 switch", "2")}
 
 
+@pytest.mark.thorough
 def test_the_contrasts_agree_with_the_authors_and_swapped_agents_do_not(results):
     per_run = outcomes.contrasts(results)
     table = outcomes.beside_authors(per_run)
@@ -28,6 +29,7 @@ def test_the_contrasts_agree_with_the_authors_and_swapped_agents_do_not(results)
     assert not agrees.groupby(agrees.index.str[0]).all().any()
 
 
+@pytest.mark.thorough
 def test_the_cap_on_partitions_changes_no_trial_of_experiment_2(results):
     roomy = experiments.agents(RUNS, max_partitions=200_000)["independent"]
     uncapped, capped = run("2", roomy), results["2"]

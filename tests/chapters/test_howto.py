@@ -84,6 +84,7 @@ def hurried(monkeypatch):
     monkeypatch.setattr(optimize, "differential_evolution", brief)
 
 
+@pytest.mark.thorough
 def test_every_recipe_runs_as_copied_and_each_cell_runs_twice(hurried):
     assert set(HOWTO) == {"", *NEEDS}
     left = {"": {}}  # the variables that each recipe leaves

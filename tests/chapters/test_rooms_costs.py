@@ -28,6 +28,7 @@ def grown():
 
 
 @pytest.mark.parametrize(("point", "agent"), list(GROWTH.groups))
+@pytest.mark.thorough
 def test_growth_points_agree_with_the_authors_program(grown, point, agent):
     runs = grown.get_group((point, agent))
     assert runs["finished"].all()

@@ -76,6 +76,7 @@ def test_the_hierarchical_prior_is_the_one_that_the_chapter_writes():
         np.testing.assert_allclose(priors.hierarchical(*history), theirs(*history))
 
 
+@pytest.mark.thorough
 def test_a_smaller_tournament_is_the_start_of_a_larger_one_and_no_two_worlds_share_luck():
     def play(count):
         size = {"runs": count, "worlds": count, "sizes": [8], "map_runs": count, "seed": 3}

@@ -51,6 +51,7 @@ def test_a_slip_that_never_happens_changes_no_step():
     pd.testing.assert_frame_equal(plain.steps, rare.steps)
 
 
+@pytest.mark.thorough
 def test_the_engine_and_the_slow_implementation_take_as_many_steps():
     contexts = [Context(0, (0, 0), "UDLR.", 2), Context(1, (0, 0), "LR.UD", 2)]
     task, agent = Task(contexts, size=(3, 3), slip=0.5), Agent("independent", tolerance=0.01)

@@ -44,11 +44,13 @@ def test_simulations_1_and_2_with_five_seeds_pooled(name, reading, agent, target
 
 
 @pytest.mark.parametrize(("name", "reading", "agent", "targets"), cases("rooms|sim._meta"))
+@pytest.mark.thorough
 def test_the_rooms_and_the_meta_agents(name, reading, agent, targets):
     assert_agrees(name, reading, agent, targets, 150, [0])
 
 
 @pytest.mark.parametrize(("name", "reading", "agent", "targets"), cases("sim1_full"))
+@pytest.mark.thorough
 def test_full_transition_learning(name, reading, agent, targets):
     """Few runs, as they are slow. The chapter checks both simulations at the paper's 150."""
     assert_agrees(name, reading, agent, targets, 20, [0])

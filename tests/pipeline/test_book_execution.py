@@ -63,6 +63,7 @@ def test_a_result_depends_on_just_the_helpers_that_the_chapter_used(toy, monkeyp
     assert {*filter(outdates, helpers.rglob("*.*"))} == {helpers / name for name in used}
 
 
+@pytest.mark.thorough
 def test_a_failed_chapter_leaves_no_result_and_no_open_loop_and_spares_the_others(toy, monkeypatch):
     faults = {
         "a_inherits_no_variable_of_sim": ("runs", "NameError"),
@@ -158,6 +159,7 @@ def test_at_a_readers_own_values_a_warning_is_reported_and_the_result_kept(toy, 
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
+@pytest.mark.thorough
 def test_ctrl_c_keeps_the_finished_chapter_and_nothing_of_the_running_one(toy):
     toy.chapter("endless", toy.code("import time; time.sleep(600)"))
     with subprocess.Popen(

@@ -165,7 +165,7 @@ def test_the_agents_answers_pass_at_any_pseudo_count(ran, pseudo):
 
 
 @pytest.mark.parametrize("factor", [0.6, 1.25])
-@pytest.mark.parametrize("name", WITH_LIVE_CELLS)
+@pytest.mark.parametrize("name", [name for name in WITH_LIVE_CELLS if solutions(name)])
 def test_no_parameter_decides_whether_a_right_answer_passes(ran, name, factor):
     def scaled(found):
         value = json.loads(found[2])

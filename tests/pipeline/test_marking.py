@@ -69,6 +69,7 @@ def test_a_batch_of_slips_and_tricks(tmp_path):
     }
 
 
+@pytest.mark.thorough
 def test_a_mark_is_that_of_the_file_now_handed_in_whatever_the_students_name(tmp_path):
     marking.set_up(tmp_path)
     given = nbformat.read(tmp_path / "release/crp/crp.ipynb", 4)

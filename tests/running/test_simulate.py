@@ -156,6 +156,7 @@ def test_two_processes_give_the_same_results(results):
     assert_frame_equal(call(n_jobs=2), call(n_jobs=1), check_exact=True)
 
 
+@pytest.mark.thorough
 def test_a_dask_cluster_gives_the_same_results():
     distributed = pytest.importorskip("distributed")
     call = partial(sweep, TASK, AGENTS, {"alpha": [0.5, 2]}, runs=3)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 
 from ctsl_book.audit import stability
 from ctsl_book.verdicts import spreadsheet
@@ -48,6 +49,8 @@ def seeds(book: Book, *, seeds: str = "10") -> None:
     """Measure every verdict at seeds 0, 1 and so on."""
     count = _whole("SEEDS", seeds, 2, 1000)
     by_seed = []
+    # joblib replaces a worker that has grown large, and loses nothing by it.
+    warnings.filterwarnings("ignore", "A worker stopped")
     os.environ.update(book.environment())
     print(f"Judging the claims at seeds 0 to {count - 1}", flush=True)
     for seed, judged in enumerate(judge(_claimants(book), range(count), n_jobs=execute.WORKERS)):

@@ -48,4 +48,4 @@ def _entrants(**settings: Any) -> dict[str, AgentLike]:
 
 
 def _largest(estimates: pd.Series) -> Estimate:
-    return max(estimates, key=lambda estimate: estimate.value)  # type: ignore[no-any-return]
+    return max(estimates, key=lambda estimate: estimate.value)

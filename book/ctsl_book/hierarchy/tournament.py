@@ -84,7 +84,7 @@ def regrets(table: pd.DataFrame) -> pd.DataFrame:
         )
 
     where = ["league", "contest"]
-    return contrasts.by_run(table, where).groupby(where, sort=False).apply(contest)
+    return pd.DataFrame(contrasts.by_run(table, where).groupby(where, sort=False).apply(contest))
 
 
 def in_random_grids(found: pd.DataFrame) -> pd.DataFrame:

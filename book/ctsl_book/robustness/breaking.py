@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from ctsl_book.worth import worlds
 
 LIKELIHOODS = ["plug-in", "marginal"]
 WINNERS = {"Simulation 1": "independent", "Simulation 2": "joint"}
+CLUSTERING = {"independent": Agent("independent"), "joint": Agent("joint")}
 MAX_STEPS = 2000  # about four times a usual run
 
 
@@ -23,12 +25,11 @@ def slipping(tasks: Mapping[str, Task], slips: Iterable[float]) -> dict[tuple[st
 
 
 def both_ways(
-    tasks: Mapping[object, Task], grid: Mapping[str, list[float]], *, runs: int, seed: int
+    tasks: Mapping[Any, Task], grid: Mapping[str, list[float]], *, runs: int, seed: int
 ) -> pd.DataFrame:
     """A sweep of the three agents under each likelihood. The flat agent is run only once."""
     options = {"runs": runs, "seed": seed, "max_steps": MAX_STEPS}
-    agents = {kind: Agent(kind) for kind in WINNERS.values()}
-    table = contrasts.quiet_sweep(tasks, agents, {"likelihood": LIKELIHOODS, **grid}, **options)
+    table = contrasts.quiet_sweep(tasks, CLUSTERING, {"likelihood": LIKELIHOODS, **grid}, **options)
     flat = contrasts.quiet_sweep(tasks, Agent("flat"), **options)
     settings = table[["likelihood", *grid]].drop_duplicates()
     return pd.concat([flat.merge(settings, how="cross"), table], ignore_index=True)
@@ -38,7 +39,7 @@ def over_slips(
     tasks: Mapping[str, Task], slips: Iterable[float], *, runs: int, seed: int
 ) -> pd.DataFrame:
     """`both_ways` in each task at each ``slip``, which becomes a column."""
-    table = both_ways(slipping(tasks, slips), {}, runs=runs, seed=seed)  # type: ignore[arg-type]
+    table = both_ways(slipping(tasks, slips), {}, runs=runs, seed=seed)
     table[["task", "slip"]] = table["task"].tolist()
     return table.astype({"slip": float})
 
@@ -46,9 +47,8 @@ def over_slips(
 def in_packages(count: int, seed: int) -> pd.DataFrame:
     """The two clustering agents in random worlds of packages, with one slip in ten."""
     drawn = worlds.draw(count, seed, ["packages"], slip=0.1)
-    agents = {kind: Agent(kind) for kind in WINNERS.values()}
     grid = {"likelihood": LIKELIHOODS}
-    return worlds.race(drawn, agents, grid, seed=seed, max_steps=MAX_STEPS)
+    return worlds.race(drawn, CLUSTERING, grid, seed=seed, max_steps=MAX_STEPS)
 
 
 def lead_kept(by_alpha: pd.DataFrame, alpha: float) -> pd.DataFrame:
@@ -64,7 +64,7 @@ def lead_kept(by_alpha: pd.DataFrame, alpha: float) -> pd.DataFrame:
 def joints_lead(by_slip: pd.DataFrame, likelihood: str, slip: float) -> Estimate:
     """The steps that the joint agent saves over the independent one in Simulation 2."""
     leads = contrasts.advantage(by_slip, ["task", "likelihood", "slip"]).to_dict()
-    return leads["Simulation 2", likelihood, slip]  # type: ignore[no-any-return]
+    return leads["Simulation 2", likelihood, slip]
 
 
 def clusters_used(results: Results, column: str) -> pd.Series:

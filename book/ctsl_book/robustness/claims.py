@@ -17,8 +17,8 @@ def compare(by_slip: pd.DataFrame, by_alpha: pd.DataFrame, packages: pd.DataFram
     """From `breaking.over_slips`, a sweep of alpha and `breaking.in_packages`."""
     plain = by_slip.query("task == 'Simulation 1' and likelihood == 'marginal' and slip == 0")
     kept = breaking.lead_kept(by_alpha, 2.0)
-    sides = [Estimate(1 / 3 - share, 0) for share in kept.loc["plug-in"]]
-    sides += [Estimate(share - 2 / 3, 0) for share in kept.loc["marginal"]]
+    sides = [Estimate(1 / 3 - share, 0) for share in kept.T["plug-in"]]
+    sides += [Estimate(share - 2 / 3, 0) for share in kept.T["marginal"]]
     shown = "; ".join(f"{name}: {a:z.0%} and {b:z.0%}" for name, a, b in kept.itertuples())
     found = {
         "slip.reverses": _opposite(breaking.joints_lead(by_slip, "plug-in", SLIP)),
@@ -35,7 +35,7 @@ def at_seed(seed: int) -> Claims:
     tasks = {f"Simulation {n}": study(f"sim{n}").task for n in (1, 2)}
     return compare(
         breaking.over_slips(tasks, [0.0, SLIP], runs=RUNS, seed=seed),
-        breaking.both_ways(tasks, {"alpha": [1.0, 2.0]}, runs=RUNS, seed=seed),  # type: ignore[arg-type]
+        breaking.both_ways(tasks, {"alpha": [1.0, 2.0]}, runs=RUNS, seed=seed),
         breaking.in_packages(RUNS, seed),
     )
 

@@ -20,11 +20,11 @@ def compare(table: pd.DataFrame, totals: pd.DataFrame) -> Claims:
     """From the runs in random worlds, and in the two simulations, with and without ``one_goal``."""
     saved = savings.in_worlds(table)
     steps = contrasts.by_run(table, ["one_goal", "kind"]).sort_index()
-    novel = steps.xs((True, "novel"))
+    novel = contrasts.by_run(table.query("one_goal and kind == 'novel'"), [])
     gap = steps["joint"] - steps["independent"]
     found = {
-        "saves.searching": _right_agents_save(saved.xs(False), 100 / 3),
-        "saves.stopping": _right_agents_save(saved.xs(True), 100 / 4),
+        "saves.searching": _right_agents_save(saved, False, 100 / 3),
+        "saves.stopping": _right_agents_save(saved, True, 100 / 4),
         "unequal": stats.difference(gap[False, "parts"], -gap[False, "packages"]),
         "novel": contrasts.percent_more(novel, "independent", "flat"),
         "needless": _needless(totals),
@@ -42,8 +42,8 @@ def at_seed(seed: int) -> Claims:
     return compare(table, sweep(tasks, agents, habits, runs=SIZE["runs"], seed=seed))
 
 
-def _right_agents_save(saved: pd.DataFrame, least: float) -> Finding:
-    right = [saved[agent][kind] for kind, agent in savings.RIGHT.items()]
+def _right_agents_save(saved: pd.DataFrame, one_goal: bool, least: float) -> Finding:
+    right = [saved[agent][one_goal, kind] for kind, agent in savings.RIGHT.items()]
     shown = "{:.0f}% in worlds of packages, and {:.0f}% in worlds of parts".format(*right)
     beyond = [margins.above(stats.Estimate(e.value - least, e.se, e.df)) for e in right]
     return margins.finding(beyond, shown, right[0])

@@ -17,7 +17,7 @@ CAUSES = {"Goals": "#332288", "Keys": "#44AA99", "Needless search": "0.8"}
 def clouds(table: pd.DataFrame) -> Figure:
     """Each agent's saving: a dot for each world, and the mean with its interval."""
     steps = contrasts.by_run(table, ["one_goal", "kind"]).sort_index()
-    means = savings.in_worlds(table).sort_index()
+    means = savings.in_worlds(table)
     kinds = list(table["kind"].unique())
     figure, axes = style.figure(1, 2, height=3.6, sharey=True)
     for ax, (stops, habit) in zip(axes, HABITS.items(), strict=True):
@@ -58,7 +58,9 @@ def stacked(causes: pd.DataFrame) -> Figure:
     figure, axes = style.figure(1, len(tasks), sharey=True)
     for ax, task in zip(axes, tasks, strict=True):
         parts = causes.xs(task).T[list(CAUSES)].rename(index=str.capitalize)
-        parts.plot.bar(stacked=True, color=CAUSES, rot=0, width=0.6, edgecolor="white", ax=ax)
+        parts.plot.bar(
+            stacked=True, color=[*CAUSES.values()], rot=0, width=0.6, edgecolor="white", ax=ax
+        )
         ax.axhline(0, color=style.INK, linewidth=0.8)
         ax.set(title=task, xlabel=None, ylabel="Steps saved in a run")
     return finish(figure)

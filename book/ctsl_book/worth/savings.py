@@ -17,15 +17,18 @@ def percent_saved(steps: pd.DataFrame, agent: str) -> Estimate:
 
 def in_worlds(table: pd.DataFrame) -> pd.DataFrame:
     """`percent_saved`, with a row for each ``one_goal`` and ``kind``, and a column per agent."""
-    groups = contrasts.by_run(table, ["one_goal", "kind"]).groupby(["one_goal", "kind"], sort=False)
-    return pd.DataFrame({agent: groups.apply(percent_saved, agent) for agent in CLUSTERING})
+    rows = {
+        where: {agent: percent_saved(contrasts.by_run(runs, []), agent) for agent in CLUSTERING}
+        for where, runs in table.groupby(["one_goal", "kind"])
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
 
 
 def tails(table: pd.DataFrame) -> pd.DataFrame:
     """The share of worlds in which an agent was slower than flat, and its longest run, as text."""
     steps = contrasts.by_run(table, ["one_goal", "kind"])
-    where = {"level": ["one_goal", "kind"], "sort": False}
-    slower = steps[CLUSTERING].gt(steps["flat"], axis=0).groupby(**where).mean()  # type: ignore[call-overload]
-    longest = steps.groupby(**where).max()  # type: ignore[call-overload]
+    where = ["one_goal", "kind"]
+    slower = steps[CLUSTERING].gt(steps["flat"], axis=0).groupby(where).mean()
+    longest = steps.groupby(where).max()
     parts = {"Slower than flat": slower.map("{:.0%}".format), "Longest run": longest.astype(int)}
     return pd.concat(parts, axis=1)
