@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from ctsl import Agent, Context, Task, paper, simulate
 from ctsl.paper.studies import STUDIES
+from ctsl.running.limits import step_limit
 from tests.engine.test_priors import independent
 from tests.slow import runs as slow
 
@@ -19,7 +20,8 @@ MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024  # in the units of ru
 
 def engine(study, runs, max_steps=None):
     start = time.process_time()
-    table = simulate(study.task, study.agents, runs=runs, max_steps=max_steps).runs
+    limit = step_limit(study.task, max_steps)  # named, since the table counts unfinished runs
+    table = simulate(study.task, study.agents, runs=runs, max_steps=limit).runs
     return {
         "steps": table["steps"].sum(),
         "CPU s": time.process_time() - start,
