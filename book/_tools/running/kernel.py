@@ -7,6 +7,8 @@ variables and helpers do not. nbval runs each chapter in a fresh kernel.
 import contextlib
 import copy
 import logging
+import os
+import tempfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,8 +39,11 @@ logging.getLogger("papermill").setLevel(logging.CRITICAL)  # the build reports f
 class Kernel(AsyncKernelManager):
     """Papermill closes nothing of a kernel that is not its own, so this closes its connections."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str) -> None:
         super().__init__(kernel_name="python3")
+        if os.name != "nt":  # a TCP port may be taken between its choice and the kernel's start
+            self.transport = "ipc"
+            self.ip = os.path.join(folder, "socket")
         self.connections = contextlib.ExitStack()
 
     def client(self, **options: Any) -> Any:
@@ -50,8 +55,8 @@ class Kernel(AsyncKernelManager):
 @contextlib.contextmanager
 def started(environment: dict[str, str]) -> Iterator[Kernel]:
     """A kernel, and an event loop, which Jupyter would leave open."""
-    with contextlib.closing(ensure_event_loop()):
-        manager = Kernel()
+    with contextlib.closing(ensure_event_loop()), tempfile.TemporaryDirectory() as folder:
+        manager = Kernel(folder)
         run_sync(manager.start_kernel)(env=environment, extra_arguments=OPTIONS)
         try:
             yield manager
