@@ -11,6 +11,11 @@ SIGNIFICANT = 0.05
 AGREEMENT = 3  # combined standard errors; chance alone exceeds it about once in 370 comparisons
 
 
+def opposite(found: Estimate) -> Estimate:
+    """The same difference, taken the other way round."""
+    return Estimate(-found.value, found.se, found.df)
+
+
 def above(found: Estimate, level: float = SIGNIFICANT) -> Estimate:
     """The margin for being above zero, with a two-sided p-value below ``level``."""
     return Estimate(found.value + float(special.stdtrit(found.df, level / 2)) * found.se, found.se)
@@ -23,7 +28,7 @@ def not_above(found: Estimate) -> Estimate:
 
 def not_below(found: Estimate) -> Estimate:
     """The margin for not being significantly below zero."""
-    return not_above(Estimate(-found.value, found.se, found.df))
+    return not_above(opposite(found))
 
 
 def between(found: Estimate, low: float, high: float) -> list[Estimate]:

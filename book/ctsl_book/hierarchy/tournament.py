@@ -14,11 +14,11 @@ from ctsl.engine.loop import AgentLike
 from ctsl.engine.task import Context, Task
 from ctsl.paper.studies import ROOMS, study
 from ctsl_book.map import landscape
+from ctsl_book.map.landscape import FIXED
 from ctsl_book.rooms import diabolical
 from ctsl_book.shared import contrasts
 from ctsl_book.worth import worlds as random
 
-FIXED = ["independent", "joint"]
 RANDOM = {kind: f"Random: {kind}" for kind in random.KINDS}
 IN_ROOMS = "The rooms"
 

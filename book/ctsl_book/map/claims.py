@@ -61,5 +61,5 @@ def _weaker(found: pd.DataFrame) -> Finding:
     short = leads[8, WEAK]
     long = leads[32, WEAK]
     shown = f"joint saves {short:.1f} steps per context with 8, and {long:.1f} with 32"
-    reverse = Estimate(-short.value, short.se, short.df)
+    reverse = margins.opposite(short)
     return margins.finding([margins.above(reverse), margins.above(long)], shown, long)

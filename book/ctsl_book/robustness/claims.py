@@ -21,8 +21,8 @@ def compare(by_slip: pd.DataFrame, by_alpha: pd.DataFrame, packages: pd.DataFram
     sides += [Estimate(share - 2 / 3, 0) for share in kept.T["marginal"]]
     shown = "; ".join(f"{name}: {a:z.0%} and {b:z.0%}" for name, a, b in kept.itertuples())
     found = {
-        "slip.reverses": _opposite(breaking.joints_lead(by_slip, "plug-in", SLIP)),
-        "slip.packages": _opposite(contrasts.advantage(packages, ["likelihood"])["plug-in"]),
+        "slip.reverses": margins.opposite(breaking.joints_lead(by_slip, "plug-in", SLIP)),
+        "slip.packages": margins.opposite(contrasts.advantage(packages, ["likelihood"])["plug-in"]),
         "slip.marginal": breaking.joints_lead(by_slip, "marginal", SLIP),
         "no_cure": contrasts.percent_more(contrasts.by_run(plain, []), "joint", "flat"),
         "edge": margins.finding(sides, shown),  # only seeds give an error
@@ -38,7 +38,3 @@ def at_seed(seed: int) -> Claims:
         breaking.both_ways(tasks, {"alpha": [1.0, 2.0]}, runs=RUNS, seed=seed),
         breaking.in_packages(RUNS, seed),
     )
-
-
-def _opposite(found: Estimate) -> Estimate:
-    return Estimate(-found.value, found.se, found.df)

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ctsl.analysis.stats import Estimate
+from ctsl_book.audit.margins import opposite
 from ctsl_book.shared import contrasts
 
 CLUSTERING = ["independent", "joint"]
@@ -11,8 +12,7 @@ RIGHT = {"packages": "joint", "parts": "independent"}  # the agent whose prior d
 
 def percent_saved(steps: pd.DataFrame, agent: str) -> Estimate:
     """The share of the flat agent's steps, from a table with a row for each world."""
-    excess = contrasts.percent_more(steps, agent, "flat")
-    return Estimate(-excess.value, excess.se, excess.df)
+    return opposite(contrasts.percent_more(steps, agent, "flat"))
 
 
 def in_worlds(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from ctsl.engine.loop import AgentLike
 from ctsl.engine.task import Context, Task
+from ctsl_book.crp.prior import predictive
 from ctsl_book.shared import contrasts
 
 KINDS = ("packages", "parts", "novel")
@@ -22,8 +23,8 @@ def seating(rng: Generator, contexts: int) -> list[int]:
     """A cluster for each context, from the Chinese restaurant process with alpha = 1."""
     clusters = [0]
     while len(clusters) < contexts:
-        weights = np.append(np.bincount(clusters), 1.0)
-        clusters.append(rng.choice(len(weights), p=weights / weights.sum()))
+        chances = predictive(np.bincount(clusters).tolist(), 1.0)
+        clusters.append(rng.choice(len(chances), p=chances))
     return clusters
 
 
